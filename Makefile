@@ -1,0 +1,30 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALLED := .venv/installed
+
+# Passed through the environment, so that the shell never reads a folder's name as code.
+override export FOOTAGE := $(value FOOTAGE)
+
+.PHONY: run test lint lock
+
+run: $(INSTALLED)
+	@exec $(BIN)/storyreel serve $${FOOTAGE:+"$$FOOTAGE"} $(if $(PORT),--port $(PORT))
+
+test: $(INSTALLED)
+	$(BIN)/pytest
+
+lint: $(INSTALLED)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+$(INSTALLED): pyproject.toml requirements.lock
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Storyreel needs Python 3.11 or later.")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --constraint requirements.lock --editable '.[test,lint]'
+	touch $@
+
+# Pins what is installed now. A build's local tag, such as torch's +cpu, is left to each platform.
+lock:
+	$(BIN)/pip freeze --exclude-editable | sed 's/+.*//' > requirements.lock

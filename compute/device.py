@@ -1,0 +1,31 @@
+"""Loads models onto the best hardware at hand, in the number type that is fastest there."""
+
+from typing import Any
+
+import torch
+from transformers.utils import logging
+
+from compute.hub import fetch_model
+from compute.progress import Progress
+
+logging.set_verbosity_error()
+logging.disable_progress_bar()
+
+
+def best_device() -> torch.device:
+    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+
+
+def best_dtype() -> torch.dtype:
+    """bfloat16 is about three times as fast where the hardware has it, and far slower where it is emulated."""
+    if torch.cuda.is_available():
+        is_native = torch.cuda.is_bf16_supported(including_emulation=False)
+    else:
+        features = torch.cpu.get_capabilities()
+        is_native = bool(features.get("avx512_bf16") or features.get("amx_bf16"))
+    return torch.bfloat16 if is_native else torch.float32
+
+
+def load_model(model_class: Any, name: str, progress: Progress) -> Any:
+    folder = fetch_model(name, progress)
+    return model_class.from_pretrained(folder, dtype=best_dtype()).to(best_device()).eval()

@@ -1,0 +1,23 @@
+import hashlib
+import json
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+
+def content_key(*parts: object) -> str:
+    """Name a derived thing by all that it was derived from. The parts must be JSON values."""
+    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:32]
+
+
+@contextmanager
+def written_by_rename(target: Path) -> Iterator[Path]:
+    """Yield a scratch path, with the target's suffix, that becomes the target once the block succeeds."""
+    target.parent.mkdir(parents=True, exist_ok=True)
+    scratch = target.with_name(f".{secrets.token_hex(8)}{target.suffix}")
+    try:
+        yield scratch
+        scratch.replace(target)
+    finally:
+        scratch.unlink(missing_ok=True)

@@ -1,0 +1,11 @@
+from typing import Any
+
+from rest_framework.exceptions import ParseError
+from rest_framework.response import Response
+from rest_framework.views import exception_handler
+
+from compute.errors import UserError
+
+
+def explain_user_errors(error: Exception, context: dict[str, Any]) -> Response | None:
+    return exception_handler(ParseError(str(error)) if isinstance(error, UserError) else error, context)

@@ -1,0 +1,30 @@
+import time
+from typing import Any
+
+from compute.errors import UserError
+from storyapp.models import Job
+
+SECONDS_BETWEEN_SAVES = 0.5
+
+
+class StageRecorder:
+    """A progress callback that keeps each stage's count and time on a job."""
+
+    def __init__(self, job_id: int) -> None:
+        self.row = Job.objects.filter(pk=job_id)
+        self.stages: dict[str, dict[str, Any]] = {}
+        self.current = ""
+        self.reported_at = self.saved_at = time.monotonic()
+
+    def __call__(self, stage: str, done: int, total: int) -> None:
+        now = time.monotonic()
+        is_new = stage != self.current
+        record = self.stages.setdefault(stage, {"name": stage, "seconds": 0.0})
+        record.update(done=done, total=total)
+        if not is_new:
+            record["seconds"] += now - self.reported_at
+        self.current, self.reported_at = stage, now
+        if is_new or done >= total or now - self.saved_at > SECONDS_BETWEEN_SAVES:
+            self.saved_at = now
+            if not self.row.update(stages=list(self.stages.values())):
+                raise UserError("This work was removed while it ran.")

@@ -1,0 +1,24 @@
+from pathlib import Path
+
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+
+
+class Collection(models.Model):
+    name = models.CharField(max_length=200, unique=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["name"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("library", args=[self.pk])
+
+    @property
+    def cache_folder(self) -> Path:
+        """Everything derived from this footage, so that it goes when the collection does."""
+        return Path(settings.CACHE_ROOT, "collections", str(self.pk))

@@ -1,0 +1,38 @@
+"""The `storyreel` command."""
+
+import os
+import sys
+
+from compute.errors import UserError
+
+# Django's own listing would bury these among its fifty, and has to load the whole project first.
+USAGE = """\
+usage: storyreel COMMAND [options]
+
+  serve     run the web app and its workers
+  ingest    add files or folders to a collection
+  clips     list or search a collection's clips
+  ideate    propose stories and render them
+  study     create, launch or export a study
+  analyze   analyse a table of ratings or votes
+
+`storyreel COMMAND --help` explains each one. `storyreel help` lists Django's commands too."""
+
+
+def main() -> None:
+    if sys.argv[1:] in ([], ["-h"], ["--help"]):
+        print(USAGE)
+        return
+    os.environ["DJANGO_SETTINGS_MODULE"] = "storyapp.project.settings"
+    from django.core.management import execute_from_command_line
+
+    try:
+        execute_from_command_line(["storyreel", *sys.argv[1:]])
+    except UserError as error:
+        sys.exit(str(error))
+    except KeyboardInterrupt:
+        sys.exit(130)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,13 @@
+from django.conf import settings
+from django.core.management import call_command
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+from filelock import FileLock
+
+
+def prepare_database() -> None:
+    """Bring the database up to this release. Commands that start together take turns."""
+    with FileLock(settings.DATA_ROOT / "migrate.lock"):
+        executor = MigrationExecutor(connection)
+        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            call_command("migrate", verbosity=0, interactive=False, skip_checks=True)

@@ -1,0 +1,3 @@
+from storyapp.urls import library, stories
+
+urlpatterns = [*library.urlpatterns, *stories.urlpatterns]

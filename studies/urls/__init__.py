@@ -1,0 +1,3 @@
+from studies.urls import portal, results
+
+urlpatterns = [*portal.urlpatterns, *results.urlpatterns]

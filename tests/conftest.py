@@ -1,0 +1,60 @@
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from hypothesis import settings as hypothesis_settings
+from playwright.sync_api import sync_playwright
+
+hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40)
+hypothesis_settings.load_profile("seeded")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """CI installs everything, so a skip there would hide a gap."""
+    report = yield
+    if report.skipped and os.environ.get("STORYREEL_TEST_NO_SKIPS"):
+        report.outcome = "failed"
+    return report
+
+
+@pytest.fixture(autouse=True)
+def _own_folders(settings, tmp_path_factory):
+    home = tmp_path_factory.mktemp("home")
+    settings.MEDIA_ROOT = home / "media"
+    settings.CACHE_ROOT = home / "cache"
+
+
+@pytest.fixture(scope="session")
+def test_data():
+    folder = os.environ.get("STORYREEL_TEST_DATA")
+    if not folder:
+        pytest.skip("needs real footage and study data: set STORYREEL_TEST_DATA to their folder")
+    return Path(folder).resolve()
+
+
+@pytest.fixture(scope="session")
+def browser():
+    names = ("chromium", "chromium-browser", "google-chrome")
+    executable = next(filter(None, map(shutil.which, names)), None)
+    if not executable:
+        pytest.skip("needs Chromium or Chrome on PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=executable, args=["--disable-quic"])
+
+
+@pytest.fixture
+def page(browser):
+    with browser.new_context() as context:
+        yield context.new_page()
+
+
+@pytest.fixture
+def admin_page(page, live_server, admin_client, settings):
+    """A browser page signed in to the live server."""
+    name = settings.SESSION_COOKIE_NAME
+    page.context.add_cookies(
+        [{"name": name, "value": admin_client.cookies[name].value, "url": live_server.url}]
+    )
+    return page

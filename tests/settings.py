@@ -1,0 +1,24 @@
+import atexit
+import os
+import shutil
+import tempfile
+
+# Set before the real settings load, so that tests never touch the person's own data folder.
+_home = tempfile.mkdtemp(prefix="storyreel-test-")
+atexit.register(shutil.rmtree, _home, ignore_errors=True)
+os.environ["STORYREEL_HOME"] = _home
+# The smallest real models that serve.
+os.environ["STORYREEL_LLM_MODEL"] = "HuggingFaceTB/SmolLM2-135M-Instruct"
+os.environ["STORYREEL_CAPTION_MODEL"] = "HuggingFaceTB/SmolVLM-256M-Instruct"
+for _name in ("STORYREEL_URL", "STORYREEL_LLM", "STORYREEL_VISUAL_MODEL"):
+    os.environ.pop(_name, None)
+# Playwright runs an event loop in the test's thread, which Django mistakes for async code.
+os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"
+
+from storyapp.project.settings import *  # noqa: E402, F403
+from storyapp.project.settings import DATA_ROOT, DATABASES, Q_CLUSTER  # noqa: E402
+
+# A file, so that live servers and threads meet SQLite's real locking.
+DATABASES["default"]["TEST"] = {"NAME": DATA_ROOT / "test.sqlite3"}
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+Q_CLUSTER["sync"] = True
