@@ -1,0 +1,21 @@
+from studies.models.participant import Invitation, Participant, Verdict
+from studies.models.question import Criterion, Question
+from studies.models.stimulus import TIE, Role, Stimulus, Task
+from studies.models.study import Study
+from studies.models.trial import Comparison, Rating, Trial
+
+__all__ = [
+    "TIE",
+    "Comparison",
+    "Criterion",
+    "Invitation",
+    "Participant",
+    "Question",
+    "Rating",
+    "Role",
+    "Stimulus",
+    "Study",
+    "Task",
+    "Trial",
+    "Verdict",
+]

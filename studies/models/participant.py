@@ -1,0 +1,103 @@
+from django.conf import settings
+from django.db import models
+from django.db.models import F, Q
+from django.urls import reverse
+
+from studies.models.tokens import new_token
+
+
+class ParticipantQuerySet(models.QuerySet["Participant"]):
+    def included(self) -> "ParticipantQuerySet":
+        """Those whose answers count: by an admin's verdict if there is one, else by the study's rules."""
+        passed = Q(failed_checks__lte=F("study__failed_checks_allowed")) & ~Q(
+            stage=Participant.Stage.SCREENED_OUT
+        )
+        return self.filter(Q(use_data=True) | Q(use_data=None) & passed)
+
+
+class Participant(models.Model):
+    """Exists from the moment of consent. The token in their address is all that identifies them."""
+
+    class Stage(models.TextChoices):
+        INSTRUCTIONS = "instructions"
+        SOUND = "sound", "Sound check"
+        PRACTICE = "practice"
+        COMPREHENSION = "comprehension", "Comprehension check"
+        TRIALS = "trials"
+        BACKGROUND = "background", "Background questions"
+        FINISHED = "finished"
+        SCREENED_OUT = "screened_out", "Screened out"
+        WITHDRAWN = "withdrawn"
+
+    ENDINGS = (Stage.FINISHED, Stage.SCREENED_OUT, Stage.WITHDRAWN)
+
+    study = models.ForeignKey("Study", models.CASCADE, related_name="participants")
+    token = models.CharField(max_length=32, unique=True, editable=False)
+    pseudonym = models.CharField(max_length=30)
+    panel_id = models.CharField(max_length=200, blank=True)
+    panel_details = models.JSONField(default=dict, blank=True, help_text="Prolific's study and session ids.")
+    stage = models.CharField(max_length=20, choices=Stage, default=Stage.INSTRUCTIONS)
+    sound_failures = models.PositiveSmallIntegerField(default=0)
+    comprehension_failures = models.PositiveSmallIntegerField(default=0)
+    failed_checks = models.PositiveSmallIntegerField(default=0, help_text="Attention checks and gold trials.")
+    background = models.JSONField(default=dict, blank=True)
+    pay = models.BooleanField(null=True, blank=True, help_text="The latest verdict.")
+    use_data = models.BooleanField(null=True, blank=True, help_text="The latest verdict.")
+    consented_at = models.DateTimeField(auto_now_add=True)
+    expected_by = models.DateTimeField(help_text="Silent past this time, they count as a drop-out.")
+    ended_at = models.DateTimeField(null=True, blank=True)
+
+    objects = ParticipantQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [
+            models.UniqueConstraint(fields=["study", "pseudonym"], name="one_participant_per_pseudonym"),
+            models.UniqueConstraint(
+                fields=["study", "panel_id"], condition=~Q(panel_id=""), name="one_participant_per_panel_id"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.pseudonym
+
+    def get_absolute_url(self) -> str:
+        return reverse("study-participant", args=[self.study_id, self.pk])
+
+    @property
+    def has_ended(self) -> bool:
+        return self.stage in self.ENDINGS
+
+
+class Invitation(models.Model):
+    """Whoever opens it becomes the participant with the same token, so it serves one person."""
+
+    study = models.ForeignKey("Study", models.CASCADE, related_name="invitations")
+    token = models.CharField(max_length=32, default=new_token, unique=True, editable=False)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return f"Invitation {self.pk}"
+
+
+class Verdict(models.Model):
+    """The log of admins' decisions. Rows are only ever added."""
+
+    class Matter(models.TextChoices):
+        PAY = "pay", "Pay"
+        USE_DATA = "use_data", "Use the data"
+
+    participant = models.ForeignKey(Participant, models.CASCADE, related_name="verdicts")
+    matter = models.CharField(max_length=10, choices=Matter)
+    approved = models.BooleanField()
+    note = models.CharField(max_length=500, blank=True)
+    decided_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    decided_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["-pk"]
+
+    def __str__(self) -> str:
+        return f"{self.get_matter_display()}: {'yes' if self.approved else 'no'}"

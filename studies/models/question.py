@@ -1,0 +1,67 @@
+from django.core.exceptions import ValidationError
+from django.db import models
+
+MAX_SCALE_POINTS = 11
+
+
+class Criterion(models.Model):
+    """What is asked about each video. A pairwise study has one, and ignores its scale."""
+
+    study = models.ForeignKey("Study", models.CASCADE, related_name="criteria")
+    name = models.SlugField(allow_unicode=True, db_index=False, help_text="Its name in results and exports.")
+    question = models.CharField(max_length=500)
+    low = models.SmallIntegerField("lowest score", default=1)
+    high = models.SmallIntegerField("highest score", default=5)
+    anchors = models.JSONField(default=dict, blank=True)
+
+    class Meta:
+        ordering = ["pk"]
+        verbose_name_plural = "criteria"
+        constraints = [models.UniqueConstraint(fields=["study", "name"], name="one_criterion_per_name")]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def clean(self) -> None:
+        if not isinstance(self.low, int) or not isinstance(self.high, int):
+            return
+        if not 2 <= len(self.scale) <= MAX_SCALE_POINTS:
+            raise ValidationError(f"A scale runs upwards and has 2 to {MAX_SCALE_POINTS} points.")
+        if not isinstance(self.anchors, dict) or not all(
+            isinstance(text, str) for text in self.anchors.values()
+        ):
+            raise ValidationError("Anchors give a text for each of some scores.")
+        if strays := sorted(set(self.anchors) - set(map(str, self.scale))):
+            raise ValidationError(f"The anchor {strays[0]} is not on the scale {self.low} to {self.high}.")
+
+    @property
+    def scale(self) -> range:
+        return range(self.low, self.high + 1)
+
+    def anchor(self, score: int) -> str:
+        return self.anchors.get(str(score), "")
+
+
+class Question(models.Model):
+    """Asked once. One with a right answer checks comprehension; the others ask for background."""
+
+    study = models.ForeignKey("Study", models.CASCADE, related_name="questions")
+    text = models.CharField("question", max_length=500)
+    choices = models.JSONField(default=list, blank=True)
+    answer = models.CharField(
+        "right answer", max_length=500, blank=True, help_text="Makes it part of the comprehension check."
+    )
+    required = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint(fields=["study", "text"], name="one_question_per_text")]
+
+    def __str__(self) -> str:
+        return self.text
+
+    def clean(self) -> None:
+        if not isinstance(self.choices, list) or not all(isinstance(text, str) for text in self.choices):
+            raise ValidationError("Choices are a list of texts.")
+        if self.answer and self.answer not in self.choices:
+            raise ValidationError("The right answer must be one of the choices, word for word.")

@@ -1,0 +1,107 @@
+from pathlib import Path
+
+from django.core.exceptions import ValidationError
+from django.db import models
+
+from studies.models.tokens import new_token
+
+TIE = "tie"
+
+
+class Role(models.TextChoices):
+    REAL = "real", "Evaluated"
+    PRACTICE = "practice", "Practice"
+    GOLD = "gold", "Gold"
+
+
+class Stimulus(models.Model):
+    """A video in a study: a story, which the launch copies, or an upload."""
+
+    class Expected(models.TextChoices):
+        GOOD = "good"
+        BAD = "bad"
+
+    LABEL_FIELDS = ("method", "item", "title", "role", "expected", "feedback")
+
+    study = models.ForeignKey("Study", models.CASCADE, related_name="stimuli")
+    method = models.CharField(max_length=100, help_text="What made the video.")
+    item = models.CharField(max_length=250, help_text="The clips or prompt that it was made from.")
+    title = models.CharField(max_length=200, blank=True, help_text="Participants see it.")
+    role = models.CharField(max_length=10, choices=Role, default=Role.REAL)
+    expected = models.CharField(
+        max_length=10, choices=Expected, blank=True, help_text="Practice and gold: how it should be judged."
+    )
+    feedback = models.TextField(blank=True, help_text="Practice: shown after the answer.")
+
+    story = models.ForeignKey("storyapp.Story", models.SET_NULL, null=True, editable=False, related_name="+")
+    job = models.ForeignKey("storyapp.Job", models.SET_NULL, null=True, editable=False, related_name="+")
+    token = models.CharField(max_length=32, default=new_token, editable=False)
+    has_own_file = models.BooleanField(default=False, editable=False)
+    seconds = models.FloatField(default=0, editable=False)
+    is_audible = models.BooleanField(default=False, editable=False)
+    is_sensitive = models.BooleanField(default=False, editable=False)
+
+    class Meta:
+        ordering = ["pk"]
+        verbose_name_plural = "stimuli"
+        constraints = [
+            models.UniqueConstraint(
+                fields=["study", "method", "item"],
+                name="one_video_per_method_and_item",
+                violation_error_message="The study already has a video with this method and item.",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.method}: {self.item}"
+
+    def clean(self) -> None:
+        if TIE in (str(self.method).casefold(), str(self.item).casefold()):
+            raise ValidationError(f"“{TIE}” marks a tied vote in results, so it cannot be a label.")
+        if self.role == Role.GOLD and not self.expected:
+            raise ValidationError("A gold video needs an expected judgement: good or bad.")
+
+    @property
+    def own_path(self) -> Path:
+        return self.study.folder / f"{self.token}.mp4"
+
+    @property
+    def path(self) -> Path | None:
+        """None while an upload is being converted, or if the story went before the launch."""
+        if self.has_own_file:
+            return self.own_path
+        return self.story.video_path if self.story else None
+
+
+class Task(models.Model):
+    """One thing to judge: a video, or a pair of them. The launch lays these out."""
+
+    study = models.ForeignKey("Study", models.CASCADE, related_name="tasks")
+    role = models.CharField(max_length=10, choices=Role, default=Role.REAL)
+    one = models.ForeignKey(Stimulus, models.CASCADE, related_name="+")
+    other = models.ForeignKey(Stimulus, models.CASCADE, null=True, blank=True, related_name="+")
+    contest = models.PositiveIntegerField(default=0, help_text="Shared by tasks on the same methods.")
+    is_link = models.BooleanField(default=False, help_text="One of the fewest pairs that join all methods.")
+    answers = models.PositiveIntegerField(default=0, help_text="Usable answers so far.")
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return " against ".join(map(str, self.stimuli))
+
+    @property
+    def stimuli(self) -> list[Stimulus]:
+        return [self.one, self.other] if self.other else [self.one]
+
+    @property
+    def seconds(self) -> float:
+        return sum(stimulus.seconds for stimulus in self.stimuli)
+
+    @property
+    def item(self) -> str:
+        return " / ".join(dict.fromkeys(stimulus.item for stimulus in self.stimuli))
+
+    def contender(self, stimulus: Stimulus) -> str:
+        """Who a vote for the video is a vote for: its method, or itself where one method made both."""
+        return stimulus.item if self.other and self.one.method == self.other.method else stimulus.method

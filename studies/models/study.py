@@ -1,0 +1,177 @@
+from pathlib import Path
+
+from django.conf import settings
+from django.core.exceptions import ValidationError
+from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator, URLValidator
+from django.db import models
+from django.urls import reverse
+
+from compute.errors import UserError
+from studies.models.tokens import new_code, new_token
+
+plain_word = RegexValidator(r"\A[\w-]+\Z", "Use only letters, digits, hyphens and underscores.")
+
+
+def between(low: float, high: float) -> list:
+    return [MinValueValidator(low), MaxValueValidator(high)]
+
+
+class Study(models.Model):
+    class Kind(models.TextChoices):
+        RATING = "rating"
+        PAIRWISE = "pairwise"
+
+    class State(models.TextChoices):
+        DRAFT = "draft"
+        OPEN = "open"
+        PAUSED = "paused"
+        CLOSED = "closed"
+
+    class Recruitment(models.TextChoices):
+        OPEN = "open", "Anyone with the link"
+        INVITATION = "invitation", "One-use invitations"
+        PROLIFIC = "prolific", "Prolific"
+        PANEL = "panel", "Another panel"
+
+    # What participants see and how they are screened: frozen by the launch.
+    DESIGN_FIELDS = (
+        "heading",
+        "consent",
+        "instructions",
+        "debrief",
+        "allow_ties",
+        "sound_matters",
+        "trials_per_person",
+        "practice_trials",
+        "attention_checks",
+        "failed_checks_allowed",
+        "skips_allowed",
+    )
+    # These change no answer's meaning, and a panel hands out its codes only once it has the link.
+    RECRUITMENT_FIELDS = (
+        "name",
+        "target_answers",
+        "hourly_rate",
+        "idle_minutes",
+        "recruitment",
+        "completion_code",
+        "screen_out_code",
+        "no_consent_code",
+        "id_parameter",
+        "return_url",
+    )
+
+    name = models.CharField(max_length=200, help_text="Participants never see it.")
+    kind = models.CharField(max_length=10, choices=Kind)
+    state = models.CharField(max_length=10, choices=State, default=State.DRAFT, editable=False)
+    token = models.CharField(max_length=32, default=new_token, unique=True, editable=False)
+    simulated = models.BooleanField(default=False, help_text="Scripts take part, not people.")
+    created_at = models.DateTimeField(auto_now_add=True)
+    launched_at = models.DateTimeField(null=True, editable=False)
+
+    heading = models.CharField(
+        max_length=200, default="A study of short videos", help_text="The name that participants see."
+    )
+    consent = models.TextField()
+    instructions = models.TextField()
+    debrief = models.TextField(blank=True)
+    allow_ties = models.BooleanField(default=False, help_text="Offers “No preference”.")
+    sound_matters = models.BooleanField(
+        default=True, help_text="If any video has sound, a sound check comes first. Off, videos play muted."
+    )
+    trials_per_person = models.PositiveIntegerField(
+        default=20, validators=between(1, 500), help_text="The most videos or pairs that one person judges."
+    )
+    practice_trials = models.PositiveIntegerField(
+        default=1, validators=between(0, 10), help_text="Drawn from the study unless it has practice videos."
+    )
+    attention_checks = models.PositiveIntegerField(
+        default=2, validators=between(0, 20), help_text="Trials that also ask for a given number."
+    )
+    failed_checks_allowed = models.PositiveIntegerField(
+        default=1, help_text="Whoever fails more attention checks and gold trials than this is excluded."
+    )
+    skips_allowed = models.PositiveIntegerField(
+        default=3, help_text="Whoever reports more videos than this as unplayable is screened out."
+    )
+
+    target_answers = models.PositiveIntegerField(
+        default=15, validators=between(1, 10_000), help_text="Usable answers wanted for each video or pair."
+    )
+    hourly_rate = models.DecimalField(
+        max_digits=8,
+        decimal_places=2,
+        default=12,
+        validators=[MinValueValidator(0)],
+        help_text="Any currency.",
+    )
+    idle_minutes = models.FloatField(
+        default=5,
+        validators=between(0.01, 10_080),
+        help_text="Silence, beyond the videos' length, after which a person's trials return to the pool.",
+    )
+    recruitment = models.CharField(max_length=10, choices=Recruitment, default=Recruitment.OPEN)
+    completion_code = models.CharField(max_length=64, default=new_code, validators=[plain_word])
+    screen_out_code = models.CharField(
+        max_length=64, default=new_code, validators=[plain_word], help_text="For those who fail a check."
+    )
+    no_consent_code = models.CharField(
+        max_length=64,
+        default=new_code,
+        validators=[plain_word],
+        help_text="For those who decline or withdraw.",
+    )
+    id_parameter = models.CharField(
+        max_length=64,
+        default="id",
+        validators=[plain_word],
+        help_text="Another panel: the part of the link that carries a person's id.",
+    )
+    return_url = models.CharField(
+        "return address",
+        max_length=1000,
+        blank=True,
+        help_text="Another panel: where people go at the end. {id} and {code} are filled in.",
+    )
+
+    class Meta:
+        ordering = ["-pk"]
+        verbose_name_plural = "studies"
+
+    def __str__(self) -> str:
+        return f"{self.name} (simulated participants)" if self.simulated else self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("study", args=[self.pk])
+
+    def clean(self) -> None:
+        if self.return_url:
+            try:
+                URLValidator(["http", "https"])(self.return_url)
+            except ValidationError as error:
+                raise ValidationError(
+                    {"return_url": "Give a whole address that starts with https://."}
+                ) from error
+
+    @property
+    def is_draft(self) -> bool:
+        return self.state == self.State.DRAFT
+
+    @property
+    def is_pairwise(self) -> bool:
+        return self.kind == self.Kind.PAIRWISE
+
+    @property
+    def uses_panel(self) -> bool:
+        return self.recruitment in (self.Recruitment.PROLIFIC, self.Recruitment.PANEL)
+
+    @property
+    def folder(self) -> Path:
+        return Path(settings.MEDIA_ROOT, "studies", self.token)
+
+    def require_draft(self) -> None:
+        """Asks the database, since someone may have launched the study after this copy was read."""
+        if not Study.objects.filter(pk=self.pk, state=self.State.DRAFT).exists():
+            raise UserError(
+                f"“{self}” has been launched, so its design is frozen. Duplicate it to change it."
+            )

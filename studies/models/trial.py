@@ -1,0 +1,89 @@
+from django.db import models
+
+from studies.models.stimulus import Role, Stimulus
+from studies.models.tokens import new_token
+
+
+class Trial(models.Model):
+    """One place in a participant's session, and the evidence of how it went.
+
+    A real trial gets its task only when it is current or next, so that it goes where answers are fewest.
+    """
+
+    class State(models.TextChoices):
+        WAITING = "waiting"
+        ANSWERED = "answered"
+        SKIPPED = "skipped"
+
+    EVIDENCE_FIELDS = ("watch_seconds", "replays", "stalls", "hidden_seconds")
+
+    participant = models.ForeignKey("Participant", models.CASCADE, related_name="trials")
+    position = models.PositiveIntegerField()
+    role = models.CharField(max_length=10, choices=Role, default=Role.REAL)
+    task = models.ForeignKey("Task", models.CASCADE, null=True, blank=True, related_name="trials")
+    token = models.CharField(max_length=32, default=new_token, editable=False)
+    swapped = models.BooleanField(default=False, help_text="The pair's other video plays first.")
+    state = models.CharField(max_length=10, choices=State, default=State.WAITING)
+    held_until = models.DateTimeField(null=True, blank=True, db_index=True)
+    shown_at = models.DateTimeField(null=True, blank=True)
+    ended_at = models.DateTimeField(null=True, blank=True)
+
+    attention_asked = models.PositiveSmallIntegerField(null=True, blank=True)
+    attention_given = models.PositiveSmallIntegerField(null=True, blank=True)
+    as_expected = models.BooleanField(null=True, blank=True, help_text="For practice and gold trials.")
+    problem = models.CharField(max_length=500, blank=True, help_text="Why it was skipped.")
+    watch_seconds = models.FloatField(default=0)
+    replays = models.PositiveIntegerField(default=0)
+    stalls = models.PositiveIntegerField(default=0)
+    hidden_seconds = models.FloatField(default=0)
+
+    class Meta:
+        ordering = ["participant_id", "position"]
+        constraints = [
+            models.UniqueConstraint(fields=["participant", "position"], name="one_trial_per_position"),
+            models.UniqueConstraint(fields=["participant", "task", "role"], name="one_trial_per_task"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.participant}, trial {self.position + 1}"
+
+    @property
+    def stimuli(self) -> list[Stimulus]:
+        """In the order that they play."""
+        stimuli = self.task.stimuli if self.task else []
+        return stimuli[::-1] if self.swapped else stimuli
+
+    @property
+    def seconds(self) -> float:
+        return self.task.seconds if self.task else 0
+
+    @property
+    def failed_attention(self) -> bool:
+        return self.state == self.State.ANSWERED and self.attention_given != self.attention_asked
+
+    @property
+    def failed_gold(self) -> bool:
+        return self.role == Role.GOLD and self.as_expected is False
+
+
+class Rating(models.Model):
+    trial = models.ForeignKey(Trial, models.CASCADE, related_name="ratings")
+    criterion = models.ForeignKey("Criterion", models.CASCADE, related_name="+")
+    score = models.SmallIntegerField()
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint(fields=["trial", "criterion"], name="one_score_per_criterion")]
+
+    def __str__(self) -> str:
+        return f"{self.criterion} {self.score}"
+
+
+class Comparison(models.Model):
+    trial = models.OneToOneField(Trial, models.CASCADE, related_name="comparison")
+    winner = models.ForeignKey(
+        Stimulus, models.CASCADE, null=True, blank=True, related_name="+", help_text="Empty for a tie."
+    )
+
+    def __str__(self) -> str:
+        return f"Preferred {self.winner}" if self.winner else "No preference"
