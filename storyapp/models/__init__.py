@@ -1,7 +1,18 @@
-from storyapp.models.clip import Clip
+from storyapp.models.clip import Clip, Embedding, Flag
 from storyapp.models.collection import Collection
 from storyapp.models.job import Job
-from storyapp.models.source import Source
+from storyapp.models.source import SkippedFile, Source
 from storyapp.models.story import Ideation, Story, StoryClip
 
-__all__ = ["Clip", "Collection", "Ideation", "Job", "Source", "Story", "StoryClip"]
+__all__ = [
+    "Clip",
+    "Collection",
+    "Embedding",
+    "Flag",
+    "Ideation",
+    "Job",
+    "SkippedFile",
+    "Source",
+    "Story",
+    "StoryClip",
+]

@@ -22,3 +22,8 @@ class Collection(models.Model):
     def cache_folder(self) -> Path:
         """Everything derived from this footage, so that it goes when the collection does."""
         return Path(settings.CACHE_ROOT, "collections", str(self.pk))
+
+    @property
+    def upload_folder(self) -> Path:
+        """Originals that arrived through the browser."""
+        return Path(settings.MEDIA_ROOT, "uploads", str(self.pk))

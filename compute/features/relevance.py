@@ -1,0 +1,45 @@
+"""How well each clip answers a search, from its picture and its words together."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+WORD = re.compile(r"[^\W_]+")
+FILLER = {"a", "an", "and", "at", "by", "for", "from", "in", "is", "of", "on", "the", "to", "with"}
+# Both are in standard deviations of the picture scores. A model's caption only nudges, since it saw the
+# same frame; a person's words can name what no picture shows, so a full match of them comes first.
+MODEL_WORDS_WEIGHT = 1.0
+PERSONS_WORDS_WEIGHT = 20.0
+
+
+def relevance(
+    query: str, likeness: np.ndarray, model_texts: Sequence[str], persons_texts: Sequence[str]
+) -> np.ndarray:
+    """One score a clip. `likeness` is each picture's cosine with the query, or NaN where it has none yet."""
+    return (
+        _standard_scores(likeness)
+        + MODEL_WORDS_WEIGHT * _coverage(query, model_texts)
+        # Cubed, so that one shared word of several counts for little.
+        + PERSONS_WORDS_WEIGHT * _coverage(query, persons_texts) ** 3
+    )
+
+
+def _standard_scores(values: np.ndarray) -> np.ndarray:
+    known = values[~np.isnan(values)]
+    if not known.size:
+        return np.zeros(len(values))
+    return (np.nan_to_num(values, nan=known.min()) - known.mean()) / (known.std() or 1)
+
+
+def _coverage(query: str, texts: Sequence[str]) -> np.ndarray:
+    """The share of the query's words that each text holds."""
+    words = {_singular(word) for word in WORD.findall(query.casefold()) if word not in FILLER}
+    patterns = [re.compile(rf"(?<![^\W_]){re.escape(word)}(e?s)?(?![^\W_])") for word in words]
+    folded = (text.casefold() for text in texts)
+    found = [sum(bool(pattern.search(text)) for pattern in patterns) for text in folded]
+    return np.array(found) / max(len(words), 1)
+
+
+def _singular(word: str) -> str:
+    return word.removesuffix("s") if len(word) > 3 and not word.endswith("ss") else word

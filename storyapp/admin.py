@@ -1,0 +1,91 @@
+"""For looking into the data. Rows are made by the services, so none can be added here."""
+
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest
+
+from storyapp.models import Clip, Collection, Ideation, Job, SkippedFile, Source, Story, StoryClip
+from storyapp.services.collections import delete_collection
+
+
+class RecordAdmin(admin.ModelAdmin):
+    """Every field is read-only but those in `editable`."""
+
+    editable: list[str] = []
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
+        fields = [*self.opts.fields, *self.opts.many_to_many]
+        return [field.name for field in fields if field.name not in self.editable]
+
+
+@admin.register(Collection)
+class CollectionAdmin(RecordAdmin):
+    editable = ["name"]
+    list_display = ["name", "created_at"]
+    search_fields = ["name"]
+
+    def delete_model(self, request: HttpRequest, obj: Collection) -> None:
+        delete_collection(obj)
+
+    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Collection]) -> None:
+        for collection in queryset:
+            delete_collection(collection)
+
+
+@admin.register(Source)
+class SourceAdmin(RecordAdmin):
+    editable = ["captured_at"]
+    list_display = ["path", "collection", "state", "width", "height", "captured_at"]
+    list_filter = ["collection", "state", "is_photo"]
+    search_fields = ["path", "digest"]
+
+
+@admin.register(SkippedFile)
+class SkippedFileAdmin(RecordAdmin):
+    list_display = ["path", "collection", "reason"]
+    list_filter = ["collection"]
+    search_fields = ["path"]
+
+
+@admin.register(Clip)
+class ClipAdmin(RecordAdmin):
+    editable = ["is_hidden"]
+    list_display = ["__str__", "collection", "description", "flags", "is_hidden"]
+    list_filter = ["collection", "is_hidden", "is_corrected"]
+    list_select_related = ["source", "collection"]
+    search_fields = ["description", "source__path"]
+
+
+@admin.register(Ideation)
+class IdeationAdmin(RecordAdmin):
+    list_display = ["method", "collection", "seed", "is_draft", "created_at"]
+    list_filter = ["collection", "method", "is_draft"]
+
+
+class StoryClipInline(admin.TabularInline):
+    model = StoryClip
+    readonly_fields = ["position", "clip", "start", "end"]
+    can_delete = False
+    max_num = 0
+
+
+@admin.register(Story)
+class StoryAdmin(RecordAdmin):
+    editable = ["title"]
+    inlines = [StoryClipInline]
+    list_display = ["__str__", "ideation", "rank", "seconds"]
+    list_filter = ["ideation__collection", "ideation__method"]
+    list_select_related = ["ideation__collection"]
+    search_fields = ["title"]
+
+
+@admin.register(Job)
+class JobAdmin(RecordAdmin):
+    list_display = ["label", "collection", "lane", "state", "created_at"]
+    list_filter = ["state", "lane"]
+    list_select_related = ["collection"]

@@ -1,0 +1,34 @@
+from typing import Any
+
+from rest_framework import mixins, serializers, viewsets
+
+from storyapp.models import Clip, Flag
+from storyapp.services.library import correct_clip
+
+
+class ClipSerializer(serializers.ModelSerializer[Clip]):
+    width = serializers.IntegerField(source="source.width", read_only=True)
+    height = serializers.IntegerField(source="source.height", read_only=True)
+    captured_at = serializers.DateTimeField(source="source.captured_at", read_only=True)
+    is_photo = serializers.BooleanField(source="source.is_photo", read_only=True)
+    original = serializers.CharField(source="source.state", read_only=True)
+    source = serializers.CharField(source="source.path", read_only=True)  # type: ignore[assignment]
+    tags = serializers.ListField(child=serializers.CharField())
+    flags = serializers.ListField(child=serializers.ChoiceField(Flag.choices))
+
+    class Meta:
+        model = Clip
+        read_only_fields = ["start", "end", "best_start", "best_end", "overruled_flags", "duplicate_of"]
+        fields = [
+            *("id", "source", "width", "height", "captured_at", "is_photo", "original"),
+            *("description", "tags", "flags", "is_hidden"),
+            *read_only_fields,
+        ]
+
+    def update(self, instance: Clip, validated_data: dict[str, Any]) -> Clip:
+        return correct_clip(instance, **validated_data)
+
+
+class ClipViewSet(mixins.RetrieveModelMixin, mixins.UpdateModelMixin, viewsets.GenericViewSet[Clip]):
+    queryset = Clip.objects.select_related("source")
+    serializer_class = ClipSerializer

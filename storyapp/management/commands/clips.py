@@ -1,0 +1,41 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from storyapp.api.clips import ClipSerializer
+from storyapp.management.base import StoryreelCommand
+from storyapp.services.browsing import FLAG_FILTERS, Selection, clips_in_order, select_clips
+from storyapp.services.collections import collection_named
+from storyapp.services.originals import check_originals
+from storyapp.services.screening import screen_clips
+from storyapp.services.search import tidy_query
+
+
+class Command(StoryreelCommand):
+    help = "List a collection's clips, or search them by meaning."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--collection", required=True, help="its name")
+        parser.add_argument("--search", default="", metavar="TEXT", help="list the best match first")
+        parser.add_argument(
+            "--flag", default="", choices=list(filter(None, FLAG_FILTERS)), help="list only these"
+        )
+
+    def run(self, **options: Any) -> dict[str, Any]:
+        collection = collection_named(options["collection"], create=False)
+        selection = Selection(search=tidy_query(options["search"]), flag=options["flag"])
+        check_originals(collection)
+        if selection.search:
+            # Finishes an ingest that was stopped, or follows a change of model.
+            screen_clips(collection, self.progress)
+        clips = clips_in_order(collection, select_clips(collection, selection, self.progress))
+        return {"clips": ClipSerializer(clips, many=True).data}
+
+    def summarize(self, result: dict[str, Any]) -> str:
+        return "\n".join(map(_line, result["clips"])) or "No clips."
+
+
+def _line(clip: dict[str, Any]) -> str:
+    notes = clip["flags"] + ([] if clip["original"] == "present" else [clip["original"]])
+    span = f"{clip['start']:.1f}-{clip['end']:.1f} s"
+    parts = [f"{clip['id']:>5}", clip["source"], span, *(f"[{note}]" for note in notes), clip["description"]]
+    return "  ".join(parts).rstrip()

@@ -1,0 +1,34 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.template.defaultfilters import pluralize
+
+from storyapp.management.base import StoryreelCommand
+from storyapp.services.collections import collection_named
+from storyapp.services.footage import check_paths
+from storyapp.services.ingest import ingest
+
+
+class Command(StoryreelCommand):
+    help = "Add videos and photos to a collection. Originals stay where they are and are never changed."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("paths", nargs="+", metavar="PATH", help="a file, or a folder to look through")
+        parser.add_argument("--collection", required=True, help="its name; made if it does not exist")
+
+    def run(self, **options: Any) -> dict[str, Any]:
+        # Checked first, so that a mistyped path leaves no empty collection behind.
+        check_paths(options["paths"])
+        collection = collection_named(options["collection"], create=True)
+        return ingest(collection, options["paths"], self.progress).as_json()
+
+    def summarize(self, result: dict[str, Any]) -> str:
+        clips = result["clips"]
+        flagged = sum(bool(clip["flags"]) for clip in clips)
+        return "\n".join(
+            [
+                f"{len(clips)} clip{pluralize(clips)}: {result['added']} new, {flagged} flagged.",
+                *(f"Skipped {file['source']}: {file['reason']}" for file in result["skipped"]),
+                *(f"{file['reason']}: {file['source']}" for file in result["missing"]),
+            ]
+        )

@@ -1,0 +1,84 @@
+"""Vectors of clips and of phrases. Each is computed once for a model and then read back."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+from django.conf import settings
+from PIL import Image
+
+from compute.files import content_key, written_by_rename
+from compute.hub import fetch_model
+from compute.progress import Progress, batches
+from storyapp.models import Clip, Embedding, Source
+from storyapp.services.pictures import clip_frame
+
+if TYPE_CHECKING:
+    from compute.features.visual import VisualModel
+
+DEFAULT_VISUAL_MODEL = "google/siglip-base-patch16-224"
+BATCH_SIZE = 8
+
+
+def visual_model_name() -> str:
+    return settings.VISUAL_MODEL or DEFAULT_VISUAL_MODEL
+
+
+def loaded_model(progress: Progress) -> "VisualModel":
+    """Only this imports torch, so a web process may use all that is already stored."""
+    fetch_model(visual_model_name(), progress)
+    from compute.features.visual import visual_model
+
+    return visual_model(visual_model_name())
+
+
+def clip_embeddings(clips: Iterable[Clip], progress: Progress) -> np.ndarray:
+    """One unit-length row a clip, in the order given."""
+    clips = list(clips)
+    vectors = stored_vectors(Clip.objects.filter(collection__in={clip.collection_id for clip in clips}))
+    vectors |= _borrow([clip for clip in clips if clip.pk not in vectors])
+    if missing := [clip for clip in clips if clip.pk not in vectors]:
+        model = loaded_model(progress)
+        for batch in batches(missing, BATCH_SIZE, "Making clips searchable", progress):
+            rows = model.embed_pictures([Image.open(clip_frame(clip)) for clip in batch])
+            vectors |= _store({clip.pk: row for clip, row in zip(batch, rows, strict=True)})
+    return np.stack([vectors[clip.pk] for clip in clips]) if clips else np.empty((0, 0), np.float32)
+
+
+def stored_vectors(clips: Iterable[Clip]) -> dict[int, np.ndarray]:
+    """By clip id, for those that have one."""
+    rows = Embedding.objects.filter(clip__in=clips, model_name=visual_model_name())
+    return {pk: np.frombuffer(vector, np.float32) for pk, vector in rows.values_list("clip_id", "vector")}
+
+
+def _borrow(clips: list[Clip]) -> dict[int, np.ndarray]:
+    """Copy the vectors that the same footage has in another collection."""
+    digests = Source.objects.filter(collection__in={clip.collection_id for clip in clips}).values("digest")
+    twins = Clip.objects.filter(source__digest__in=digests).select_related("source")
+    vectors = stored_vectors(twins)
+    by_key = {twin.key: vectors[twin.pk] for twin in twins if twin.pk in vectors}
+    return _store({clip.pk: by_key[clip.key] for clip in clips if clip.key in by_key})
+
+
+def _store(vectors: dict[int, np.ndarray]) -> dict[int, np.ndarray]:
+    name = visual_model_name()
+    rows = [Embedding(clip_id=pk, model_name=name, vector=row.tobytes()) for pk, row in vectors.items()]
+    Embedding.objects.bulk_create(rows, ignore_conflicts=True)
+    return vectors
+
+
+def phrase_embeddings(phrases: Sequence[str], progress: Progress) -> np.ndarray:
+    if missing := [phrase for phrase in phrases if not is_embedded(phrase)]:
+        for phrase, row in zip(missing, loaded_model(progress).embed_phrases(missing), strict=True):
+            with written_by_rename(_phrase_path(phrase)) as scratch:
+                np.save(scratch, row)
+    return np.stack([np.load(_phrase_path(phrase)) for phrase in phrases])
+
+
+def is_embedded(phrase: str) -> bool:
+    return _phrase_path(phrase).exists()
+
+
+def _phrase_path(phrase: str) -> Path:
+    return Path(settings.CACHE_ROOT, "phrases", f"{content_key(visual_model_name(), phrase)}.npy")

@@ -1,0 +1,98 @@
+"""Keeps track of where each original is, by its content."""
+
+import hashlib
+import os
+import stat
+from contextlib import suppress
+from pathlib import Path
+from typing import TypedDict
+
+from django.db.models import QuerySet
+
+from compute.errors import UserError
+from compute.progress import Progress, tracked
+from storyapp.models import Clip, Collection, Source
+from storyapp.services.footage import footage_files
+
+
+class Whereabouts(TypedDict):
+    """The fields of a source that say where it was last seen."""
+
+    path: str
+    folder: str
+    size: int
+    modified_ns: int
+    state: str
+
+
+def whereabouts(path: Path) -> Whereabouts:
+    if str(path) != os.fsencode(path).decode(errors="replace"):
+        raise UserError("Its name or folder is not written in UTF-8. Rename it.")
+    status = path.stat()
+    if not stat.S_ISREG(status.st_mode):
+        raise UserError("It is neither an ordinary file nor a folder that can be opened.")
+    return Whereabouts(
+        path=str(path),
+        folder=str(path.parent),
+        size=status.st_size,
+        modified_ns=status.st_mtime_ns,
+        state=Source.State.PRESENT,
+    )
+
+
+def file_digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def lost_sources(collection: Collection) -> QuerySet[Source]:
+    return collection.sources.exclude(state=Source.State.PRESENT).order_by("path")
+
+
+def check_originals(collection: Collection) -> None:
+    """Bring each source's state up to date. A file whose size and time are as they were is not read."""
+    for source in collection.sources.all():
+        state, modified_ns = _look_at(source)
+        if (state, modified_ns) != (source.state, source.modified_ns):
+            # A worker may have found the file elsewhere meanwhile.
+            Source.objects.filter(pk=source.pk, path=source.path).update(state=state, modified_ns=modified_ns)
+
+
+def _look_at(source: Source) -> tuple[str, int]:
+    path = Path(source.path)
+    try:
+        now = whereabouts(path)
+        if now["size"] != source.size:
+            is_same = False
+        elif now["modified_ns"] == source.modified_ns and source.state != Source.State.MISSING:
+            is_same = source.is_present
+        else:
+            is_same = file_digest(path) == source.digest
+    except (OSError, UserError):
+        return Source.State.MISSING, source.modified_ns
+    return Source.State.PRESENT if is_same else Source.State.REPLACED, now["modified_ns"]
+
+
+def find_originals(progress: Progress, collection_id: int, folder: str) -> None:
+    """A job that looks for lost originals under a folder, and adds nothing new."""
+    collection = Collection.objects.get(pk=collection_id)
+    check_originals(collection)
+    sizes = set(lost_sources(collection).values_list("size", flat=True))
+    found = 0
+    for path in tracked(list(footage_files([folder])), "Looking for originals", progress):
+        with suppress(OSError, UserError):
+            place = whereabouts(path)
+            if place["size"] in sizes:
+                found += lost_sources(collection).filter(digest=file_digest(path)).update(**place)
+    if sizes and not found:
+        raise UserError(f"None of the missing originals is in {folder}.")
+
+
+def forget_lost_sources(collection: Collection) -> None:
+    """Remove the clips whose originals are gone, with their pictures."""
+    check_originals(collection)
+    lost = lost_sources(collection)
+    for clip in Clip.objects.filter(source__in=lost).select_related("source", "collection"):
+        for path in (clip.frame_path, clip.preview_path, clip.video_path):
+            path.unlink(missing_ok=True)
+    lost.delete()

@@ -1,0 +1,51 @@
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.db.models import Count, Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+
+from compute.errors import UserError
+from storyapp.forms.library import SelectionForm
+from storyapp.models import Collection
+from storyapp.services.browsing import clips_in_order, select_clips
+from storyapp.services.search import await_query
+
+CLIPS_PER_PAGE = 60
+# A warm worker answers well within this. After it the page says so and asks again.
+SEARCH_WAIT_SECONDS = 2
+
+
+def library(request: HttpRequest, pk: int) -> HttpResponse:
+    collection = get_object_or_404(Collection, pk=pk)
+    counts = collection.clips.aggregate(
+        total=Count("pk"),
+        unscreened=Count("pk", Q(is_screened=False)),
+        undescribed=Count("pk", Q(description="")),
+    )
+    # The page asks again while jobs run; it is left alone until they have changed something.
+    version = "-".join(map(str, counts.values()))
+    if request.headers.get("Shown-Version") == version:
+        return HttpResponse(status=204)
+    form = SelectionForm(collection, request.GET)
+    context = {"collection": collection, "form": form, "counts": counts, "version": version}
+    if form.is_valid():
+        context |= _results(collection, form, request.GET.get("page"))
+    return render(request, "storyapp/library.html", context)
+
+
+def _results(collection: Collection, form: SelectionForm, page_number: str | None) -> dict[str, Any]:
+    selection = form.selection()
+    try:
+        if selection.search and not await_query(selection.search, SEARCH_WAIT_SECONDS):
+            return {"is_waiting": True}
+    except UserError as error:
+        form.add_error(None, str(error))
+        return {}
+    page = Paginator(select_clips(collection, selection), CLIPS_PER_PAGE).get_page(page_number)
+    return {
+        "selection": selection,
+        "page": page,
+        "page_numbers": page.paginator.get_elided_page_range(page.number, on_each_side=2, on_ends=1),
+        "clips": clips_in_order(collection, list(page)),
+    }
