@@ -1,0 +1,99 @@
+"""Opens a video file, and nothing but that file."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import av
+from av.container import InputContainer
+from av.stream import Disposition, Stream
+
+from compute.errors import UserError
+from compute.video.limits import MAX_VIDEO_PIXELS, check_file, too_many_pixels
+
+# Formats that hold their own media. Playlists, manifests and image sequences name other files or addresses.
+FORMATS = "mov,matroska,avi,mpegts,mpeg,mpegvideo,asf,flv,ogg,dv,mxf,gif,mp3,wav,flac,aac,aiff,amr,caf"
+DECODER_OPTIONS = {"max_pixels": str(MAX_VIDEO_PIXELS)}
+STILL_PICTURES = Disposition.attached_pic | Disposition.timed_thumbnails
+CUT_SHORT = "The file is truncated or damaged, as after an unfinished copy or recording."
+
+
+@dataclass(frozen=True)
+class Video:
+    """An open file. Its times are seconds from the start of playback, as a player shows them."""
+
+    container: InputContainer
+    stream: av.VideoStream
+
+    @property
+    def origin(self) -> float:
+        return (self.container.start_time or 0) / av.time_base
+
+    @property
+    def rate(self) -> float:
+        """Frames a second, on average."""
+        return float(self.stream.average_rate or self.stream.guessed_rate or 30)
+
+    @property
+    def sound(self) -> av.AudioStream | None:
+        playable = [stream for stream in self.container.streams.audio if _is_playable(stream)]
+        return max(playable, key=_is_default, default=None)
+
+    def seconds(self, stream: Stream, timestamp: int) -> float:
+        return round(float(timestamp * (stream.time_base or 0)) - self.origin, 6)
+
+    def seek(self, seconds: float) -> None:
+        """Go to a key frame near that time. In formats without an index it may be a later one."""
+        self.container.seek(round((seconds + self.origin) * av.time_base))
+
+
+@contextmanager
+def open_video(path: Path) -> Iterator[Video]:
+    with _open(path) as container:
+        try:
+            yield Video(container, _main_stream(container))
+        except av.FFmpegError as error:
+            raise UserError(CUT_SHORT) from error
+
+
+def _open(path: Path) -> InputContainer:
+    check_file(path)
+    try:
+        return av.open(
+            f"file:{path.absolute()}",
+            options=DECODER_OPTIONS,
+            container_options={"format_whitelist": FORMATS, "protocol_whitelist": "file"},
+            metadata_errors="replace",
+        )
+    except av.FFmpegError as error:
+        is_cut_short = _begins_like_a_video(path)
+        raise UserError(CUT_SHORT if is_cut_short else "The file is not a video or a photo.") from error
+
+
+def _begins_like_a_video(path: Path) -> bool:
+    with path.open("rb") as file:
+        head = file.read(12)
+    return head[4:8] in (b"ftyp", b"mdat", b"wide") or head[:4] == b"\x1aE\xdf\xa3" or head[8:] == b"AVI "
+
+
+def _main_stream(container: InputContainer) -> av.VideoStream:
+    """The moving picture, passing over cover art and the stills that motion photos carry."""
+    streams = [stream for stream in container.streams.video if not stream.disposition & STILL_PICTURES]
+    if not streams:
+        raise UserError("The file holds sound but no picture." if container.streams.audio else CUT_SHORT)
+    playable = [stream for stream in streams if stream.codec_context]
+    if not playable:
+        raise UserError("The video's codec is not supported. Export it as H.264 or HEVC.")
+    stream = max(playable, key=lambda each: (each.frames != 1, _is_default(each), each.width * each.height))
+    if stream.width * stream.height > MAX_VIDEO_PIXELS:
+        raise too_many_pixels(MAX_VIDEO_PIXELS)
+    return stream
+
+
+def _is_playable(stream: av.AudioStream) -> bool:
+    return bool(stream.codec_context and stream.sample_rate and stream.channels)
+
+
+def _is_default(stream: Stream) -> bool:
+    return bool(stream.disposition & Disposition.default)

@@ -1,0 +1,128 @@
+"""The one path from a file to its pictures, shared by thumbnails, model input, previews and renders."""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
+from itertools import chain, groupby
+from pathlib import Path
+
+import av
+from PIL import Image
+
+from compute.errors import UserError
+from compute.video.container import CUT_SHORT, DECODER_OPTIONS, Video, open_video
+from compute.video.filters import filtered
+from compute.video.photo import is_photo, read_photo
+from compute.video.picture import Look, Picture
+
+# Times are rounded on their way through containers and databases.
+TIME_SLACK = 0.001
+# Below this rate every frame is needed to follow the motion.
+LOWEST_RATE_TO_SKIM = 20
+MOST_BAD_PACKETS_IN_A_ROW = 30
+# For a picture nearer than this, decoding on is quicker than seeking.
+SEEK_BEYOND_SECONDS = 3
+
+
+def read_pictures(path: Path, start: float = 0.0, *, skim: bool = False) -> Iterator[Picture]:
+    """Yield a video's pictures in order, from the one that shows at `start`.
+
+    Skimming leaves out the frames that no other frame depends on, which is about half in most files.
+    """
+    lead = 0.0
+    while True:
+        with open_video(path) as video:
+            is_from_the_top = start - lead <= 0
+            if not is_from_the_top:
+                video.seek(start - lead + TIME_SLACK)
+            pictures = _pictures(video, skim_until=math.inf if skim else start - 0.5)
+            first = next(pictures, None)
+            if first and (is_from_the_top or first.start <= start + TIME_SLACK):
+                yield from _from_time(start, first, pictures)
+                return
+        if is_from_the_top:
+            raise UserError(CUT_SHORT)
+        lead = 4 * lead + 1
+
+
+def pictures_at(pictures: Iterator[Picture], times: Iterable[float]) -> Iterator[Picture]:
+    """The picture that shows at each of the rising times. The first and last are held beyond the ends."""
+    shown, following = next(pictures), next(pictures, None)
+    for time in times:
+        while following and following.start <= time + TIME_SLACK:
+            shown, following = following, next(pictures, None)
+        yield shown
+
+
+def frames_at(path: Path, times: Sequence[float], long_side: int) -> list[Image.Image]:
+    """RGB images, in the order of `times`, no larger than `long_side`."""
+    if is_photo(path):
+        return [read_photo(path, long_side)] * len(times)
+    images = {}
+    for run in _runs(sorted(set(times))):
+        with closing(read_pictures(path, run[0])) as pictures:
+            for time, picture in zip(run, pictures_at(pictures, run), strict=True):
+                images[time] = picture.image(long_side)
+    return [images[time] for time in times]
+
+
+def _runs(times: list[float]) -> list[list[float]]:
+    runs: list[list[float]] = []
+    for time in times:
+        if not runs or time - runs[-1][-1] > SEEK_BEYOND_SECONDS:
+            runs.append([])
+        runs[-1].append(time)
+    return runs
+
+
+def _from_time(start: float, shown: Picture, later: Iterator[Picture]) -> Iterator[Picture]:
+    for picture in later:
+        if picture.start > start + TIME_SLACK:
+            return chain([shown, picture], later)
+        shown = picture
+    return iter([shown])
+
+
+def _pictures(video: Video, skim_until: float) -> Iterator[Picture]:
+    look, end, usual_length = None, 0.0, 1 / video.rate
+    for frame in _deinterlaced(_frames(video, skim_until)):
+        look = look or Look.of(video.stream, frame)
+        start = end if frame.pts is None else round(frame.time - video.origin, 6)
+        end = start + (float(frame.duration * frame.time_base) or usual_length)
+        yield Picture.of(frame, look, start, end)
+
+
+def _frames(video: Video, skim_until: float) -> Iterator[av.VideoFrame]:
+    decoder = video.stream.codec_context
+    decoder.thread_type, decoder.options = "AUTO", dict(DECODER_OPTIONS)
+    may_skim = video.rate >= LOWEST_RATE_TO_SKIM
+    bad_packets = 0
+    for packet in video.container.demux(video.stream):
+        is_early = (
+            may_skim and packet.pts is not None and video.seconds(video.stream, packet.pts) < skim_until
+        )
+        decoder.skip_frame = "NONREF" if is_early else "DEFAULT"
+        try:
+            yield from decoder.decode(packet)
+            bad_packets = 0
+        except av.InvalidDataError:
+            # Players carry on past a glitch.
+            bad_packets += 1
+            if bad_packets > MOST_BAD_PACKETS_IN_A_ROW:
+                raise
+
+
+def _deinterlaced(frames: Iterator[av.VideoFrame]) -> Iterator[av.VideoFrame]:
+    for _, run in groupby(frames, lambda frame: (frame.interlaced_frame, frame.width, frame.height)):
+        first = next(run)
+        rest = chain([first], run)
+        yield from filtered(rest, _deinterlacer(first)) if first.interlaced_frame else rest
+
+
+def _deinterlacer(frame: av.VideoFrame) -> av.filter.Graph:
+    graph = av.filter.Graph()
+    source = graph.add_buffer(
+        width=frame.width, height=frame.height, format=frame.format, time_base=frame.time_base
+    )
+    graph.link_nodes(source, graph.add("bwdif", mode="send_frame"), graph.add("buffersink")).configure()
+    return graph

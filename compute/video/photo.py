@@ -1,0 +1,91 @@
+"""Reads photos upright, in sRGB, without transparency."""
+
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import numpy as np
+import pillow_heif
+from PIL import ExifTags, Image, ImageCms, ImageOps
+
+from compute.errors import UserError
+from compute.video import colour
+from compute.video.limits import MAX_PHOTO_PIXELS, check_file, too_many_pixels
+from compute.video.picture import Size, at_most
+
+# A photo stands for a clip of this length.
+PHOTO_SECONDS = 4.0
+FORMATS = ("JPEG", "PNG", "AVIF", "HEIF", "WEBP", "TIFF", "BMP")
+SIDEWAYS_ORIENTATIONS = (5, 6, 7, 8)
+SRGB = ImageCms.createProfile("sRGB")
+
+pillow_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
+# Pillow's own limit would refuse the 200-megapixel photos of some phones.
+Image.MAX_IMAGE_PIXELS = MAX_PHOTO_PIXELS
+Image.init()
+
+
+def is_photo(path: Path) -> bool:
+    """Judged by the first bytes, since files are often saved under the wrong suffix."""
+    check_file(path)
+    try:
+        with path.open("rb") as file:
+            head = file.read(16)
+    except OSError as error:
+        raise UserError(f"The file cannot be read: {error.strerror}.") from error
+    return any(accepts and accepts(head) for _, accepts in map(Image.OPEN.__getitem__, FORMATS))
+
+
+@contextmanager
+def open_photo(path: Path) -> Iterator[Image.Image]:
+    try:
+        with Image.open(path, formats=FORMATS) as photo:
+            if photo.width * photo.height > MAX_PHOTO_PIXELS:
+                raise too_many_pixels(MAX_PHOTO_PIXELS)
+            yield photo
+    except Image.DecompressionBombError as error:
+        raise too_many_pixels(MAX_PHOTO_PIXELS) from error
+    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
+        raise UserError("The photo is truncated or damaged.") from error
+
+
+def shown_size(photo: Image.Image) -> Size:
+    # Pillow reports a TIFF's size with its orientation already applied.
+    is_sideways = photo.getexif().get(ExifTags.Base.Orientation) in SIDEWAYS_ORIENTATIONS
+    return (photo.height, photo.width) if is_sideways and photo.format != "TIFF" else photo.size
+
+
+def read_photo(path: Path, long_side: int) -> Image.Image:
+    with open_photo(path) as photo:
+        size = at_most(shown_size(photo), long_side)
+        photo.draft(None, at_most(photo.size, long_side))
+        ImageOps.exif_transpose(photo, in_place=True)
+        small = _opaque(photo).resize(size, Image.Resampling.LANCZOS, reducing_gap=2)
+        converted = _in_srgb(small, photo.info)
+    converted.info.clear()
+    return converted
+
+
+def _opaque(photo: Image.Image) -> Image.Image:
+    """In 8 bits, with transparent parts on white, as viewers show them."""
+    if photo.mode.startswith("I"):
+        return Image.fromarray((np.asarray(photo) >> 8).astype(np.uint8))
+    if photo.has_transparency_data:
+        return Image.alpha_composite(Image.new("RGBA", photo.size, "white"), photo.convert("RGBA")).convert(
+            "RGB"
+        )
+    return photo if photo.mode in ("RGB", "L", "CMYK") else photo.convert("RGB")
+
+
+def _in_srgb(image: Image.Image, info: dict) -> Image.Image:
+    if profile := info.get("icc_profile"):
+        # Viewers ignore a profile that is damaged or is for another kind of image.
+        with suppress(ImageCms.PyCMSError):
+            return ImageCms.profileToProfile(image, io.BytesIO(profile), SRGB, outputMode="RGB") or image
+    rgb = image.convert("RGB")
+    tags = info.get("nclx_profile", {})
+    transfer, primaries = tags.get("transfer_characteristics"), tags.get("color_primaries")
+    if colour.needs_conversion(transfer, primaries):
+        return Image.fromarray(colour.to_bt709(np.asarray(rgb).astype(np.uint16) * 257, transfer, primaries))
+    return rgb

@@ -1,0 +1,146 @@
+"""Turns decoded frames into pictures as they should be shown: upright, in true shape, in BT.709."""
+
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+import av
+import cv2
+import numpy as np
+from av.video.reformatter import ColorRange, Colorspace, VideoReformatter
+from PIL import Image
+
+from compute.video import colour
+
+Size = tuple[int, int]
+# Y, U and V: 8 bits, 4:2:0, limited range, BT.709.
+Planes = list[np.ndarray]
+
+# FFmpeg's numbers for the matrices that a frame may be tagged with.
+BT709_MATRIX, BT601_MATRIX, BT2020_MATRIX = 1, 6, 9
+KNOWN_MATRICES = (0, 1, 4, 5, 6, 7, 9)
+
+
+def fit_within(size: Size, box: Size) -> Size:
+    scale = min(box[0] / size[0], box[1] / size[1])
+    return max(1, round(size[0] * scale)), max(1, round(size[1] * scale))
+
+
+def at_most(size: Size, long_side: int) -> Size:
+    return fit_within(size, (long_side, long_side)) if max(size) > long_side else size
+
+
+def even(size: Size) -> Size:
+    return max(2, size[0] - size[0] % 2), max(2, size[1] - size[1] % 2)
+
+
+def planes_of(frame: av.VideoFrame) -> Planes:
+    """Views, not copies, of the planes of an 8-bit frame."""
+    return [
+        np.frombuffer(plane, np.uint8).reshape(plane.height, -1)[:, : plane.width] for plane in frame.planes
+    ]
+
+
+def rgb_to_planes(rgb: np.ndarray, scaler: VideoReformatter) -> Planes:
+    return _bt709_planes(av.VideoFrame.from_numpy_buffer(np.ascontiguousarray(rgb), "rgb24"), scaler)
+
+
+def _bt709_planes(frame: av.VideoFrame, scaler: VideoReformatter, size: Size | None = None) -> Planes:
+    converted = scaler.reformat(
+        frame,
+        *(size or (None, None)),
+        format="yuv420p",
+        dst_colorspace=Colorspace.ITU709,
+        dst_color_range=ColorRange.MPEG,
+        interpolation="BICUBIC",
+        threads=1,
+    )
+    return planes_of(converted)
+
+
+@dataclass(frozen=True)
+class Look:
+    """How the frames of one stream are to be shown, with the scalers that do it."""
+
+    pixel_shape: Fraction
+    is_transposed: bool
+    flip_code: int | None
+    shrinker: VideoReformatter
+    converter: VideoReformatter
+    encoder: VideoReformatter
+
+    @classmethod
+    def of(cls, stream: av.VideoStream, frame: av.VideoFrame) -> "Look":
+        matrix = frame.side_data.get("DISPLAYMATRIX")
+        a, b, _, c, d = np.frombuffer(bytes(matrix), np.int32)[:5].tolist() if matrix else (1, 0, 0, 0, 1)
+        # The matrix shows the point (x, y) at (ax + cy, bx + dy).
+        is_transposed = abs(b) > abs(a)
+        flips = (c < 0, b < 0) if is_transposed else (a < 0, d < 0)
+        flip_code = {(True, False): 1, (False, True): 0, (True, True): -1}.get(flips)
+        scalers = (VideoReformatter() for _ in range(3))
+        return cls(Fraction(stream.sample_aspect_ratio or 1), is_transposed, flip_code, *scalers)
+
+    def turned(self, size: Size) -> Size:
+        return (size[1], size[0]) if self.is_transposed else size
+
+    def upright(self, pixels: np.ndarray) -> np.ndarray:
+        turned = cv2.transpose(pixels) if self.is_transposed else pixels
+        return turned if self.flip_code is None else cv2.flip(turned, self.flip_code)
+
+
+@dataclass(frozen=True)
+class Picture:
+    """A frame, shown from `start` to `end`. Nothing is converted until it is asked for."""
+
+    frame: av.VideoFrame
+    look: Look
+    size: Size
+    start: float
+    end: float
+
+    @classmethod
+    def of(cls, frame: av.VideoFrame, look: Look, start: float, end: float) -> "Picture":
+        if frame.colorspace not in KNOWN_MATRICES:
+            frame.colorspace = _likely_matrix(frame)
+        size = look.turned((max(1, round(frame.width * look.pixel_shape)), frame.height))
+        return cls(frame, look, size, start, end)
+
+    def shrunk(self, long_side: int) -> "Picture":
+        """The same picture in little memory."""
+        size = at_most(self.size, long_side)
+        frame = self.look.shrinker.reformat(
+            self.frame, *self.look.turned(size), interpolation="AREA", threads=1
+        )
+        return replace(self, frame=frame, size=size)
+
+    def image(self, long_side: int) -> Image.Image:
+        return Image.fromarray(self._rgb(at_most(self.size, long_side)))
+
+    def planes(self, size: Size) -> Planes:
+        if self._needs_conversion:
+            return rgb_to_planes(self._rgb(size), self.look.encoder)
+        stored = _bt709_planes(self.frame, self.look.encoder, self.look.turned(size))
+        return [self.look.upright(plane) for plane in stored]
+
+    @property
+    def _needs_conversion(self) -> bool:
+        return colour.needs_conversion(self.frame.color_trc, self.frame.color_primaries)
+
+    def _rgb(self, size: Size) -> np.ndarray:
+        rgb = self.look.converter.reformat(
+            self.frame,
+            *self.look.turned(size),
+            format="rgb48le" if self._needs_conversion else "rgb24",
+            interpolation="BICUBIC",
+            threads=1,
+        ).to_ndarray()
+        if self._needs_conversion:
+            rgb = colour.to_bt709(rgb, self.frame.color_trc, self.frame.color_primaries)
+        return self.look.upright(rgb)
+
+
+def _likely_matrix(frame: av.VideoFrame) -> int:
+    """What players assume of untagged video."""
+    if frame.color_trc in colour.HDR_TRANSFERS:
+        return BT2020_MATRIX
+    is_high_definition = max(frame.width, frame.height) >= 1280 or min(frame.width, frame.height) > 576
+    return BT709_MATRIX if is_high_definition else BT601_MATRIX

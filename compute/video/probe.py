@@ -1,0 +1,50 @@
+"""Says what a file holds, or why it cannot be used."""
+
+from contextlib import closing
+from dataclasses import dataclass
+from datetime import datetime
+from functools import lru_cache
+from pathlib import Path
+
+from compute.video.captured import photo_capture_time, video_capture_time
+from compute.video.container import open_video
+from compute.video.decode import read_pictures
+from compute.video.length import measure_length
+from compute.video.photo import PHOTO_SECONDS, is_photo, open_photo, shown_size
+
+
+@dataclass(frozen=True)
+class Media:
+    """Sizes are as shown. A photo has a nominal duration and a frame rate of zero."""
+
+    is_photo: bool
+    duration: float
+    width: int
+    height: int
+    has_audio: bool
+    captured_at: datetime | None
+    frame_rate: float = 0.0
+
+
+def probe(path: Path) -> Media:
+    if is_photo(path):
+        with open_photo(path) as photo:
+            return Media(True, PHOTO_SECONDS, *shown_size(photo), False, photo_capture_time(photo.getexif()))
+    return _probe_video(path, file_version(path))
+
+
+def file_version(path: Path) -> tuple[int, ...]:
+    """Numbers that change whenever the file does."""
+    status = path.stat()
+    return status.st_dev, status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
+@lru_cache(maxsize=256)
+def _probe_video(path: Path, _version: tuple[int, ...]) -> Media:
+    with open_video(path) as video:
+        duration = measure_length(video)
+        captured_at = video_capture_time(video.stream.metadata | video.container.metadata)
+        has_audio, frame_rate = video.sound is not None, video.rate
+    with closing(read_pictures(path)) as pictures:
+        size = next(pictures).size
+    return Media(False, duration, *size, has_audio, captured_at, frame_rate)

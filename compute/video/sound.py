@@ -1,0 +1,78 @@
+"""Reads a stretch of a file's sound, placed by its timestamps so that it keeps in step with the picture."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from fractions import Fraction
+from itertools import chain, groupby
+from pathlib import Path
+
+import av
+import numpy as np
+
+from compute.video.container import Video, open_video
+
+SAMPLE_RATE = 48_000
+# Timestamps jitter by a few milliseconds. Only a larger gap or overlap is real.
+LARGEST_DRIFT = SAMPLE_RATE // 60
+# Decoders need a run-up, and files store sound a little before or after its picture.
+LEAD_SECONDS = 1.5
+
+
+def read_sound(path: Path, start: float, length: int) -> Iterator[np.ndarray]:
+    """Yield exactly `length` stereo samples from `start`, in blocks of shape (2, n). Gaps are silent."""
+    done = 0
+    with open_video(path) as video:
+        for position, block in _placed_blocks(video, start):
+            gap = min(position, length) - done
+            if gap > 0:
+                yield from silence(gap)
+                done += gap
+            if done == length:
+                return
+            wanted = block[:, done - position : length - position]
+            if wanted.size:
+                yield wanted
+                done += wanted.shape[1]
+    yield from silence(length - done)
+
+
+def silence(length: int) -> Iterator[np.ndarray]:
+    for done in range(0, length, SAMPLE_RATE):
+        yield np.zeros((2, min(SAMPLE_RATE, length - done)), np.float32)
+
+
+def sound_frame(block: np.ndarray, position: int) -> av.AudioFrame:
+    frame = av.AudioFrame.from_ndarray(np.ascontiguousarray(block, np.float32), "fltp", "stereo")
+    frame.sample_rate, frame.time_base, frame.pts = SAMPLE_RATE, Fraction(1, SAMPLE_RATE), position
+    return frame
+
+
+def _placed_blocks(video: Video, start: float) -> Iterator[tuple[int, np.ndarray]]:
+    """Blocks of samples, each with its position counted from `start`."""
+    position = None
+    for frame in _resampled(_frames(video, start)):
+        stamped = (
+            position or 0 if frame.pts is None else round((frame.time - video.origin - start) * SAMPLE_RATE)
+        )
+        if position is None or abs(stamped - position) > LARGEST_DRIFT:
+            position = stamped
+        yield position, np.nan_to_num(frame.to_ndarray(), posinf=0, neginf=0)
+        position += frame.samples
+
+
+def _frames(video: Video, start: float) -> Iterator[av.AudioFrame]:
+    if not (stream := video.sound):
+        return
+    if start > LEAD_SECONDS:
+        video.seek(start - LEAD_SECONDS)
+    for packet in video.container.demux(stream):
+        # A damaged packet becomes a gap.
+        with suppress(av.FFmpegError):
+            yield from stream.decode(packet)
+
+
+def _resampled(frames: Iterator[av.AudioFrame]) -> Iterator[av.AudioFrame]:
+    for _, run in groupby(frames, lambda frame: (frame.format.name, frame.layout.name, frame.sample_rate)):
+        resampler = av.AudioResampler("fltp", "stereo", SAMPLE_RATE)
+        for frame in chain(run, [None]):
+            yield from resampler.resample(frame)
