@@ -1,7 +1,12 @@
-"""Pictures and phrases as unit vectors in one space, from a checkpoint of the CLIP family."""
+"""Pictures and phrases as unit vectors in one space, from a checkpoint of the CLIP family.
+
+Each tower is loaded alone and stays loaded, so that a worker's next search is quick.
+"""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -15,39 +20,52 @@ from compute.hub import fetch_model
 from compute.progress import silent
 
 
-class VisualModel:
-    def __init__(self, name: str) -> None:
-        # Weights are mapped from disk, so the tower that a process never calls costs it nothing.
-        self.model = load_model(AutoModel, name, silent)
-        if not hasattr(self.model, "get_text_features"):
-            raise UserError(f"The model {name} does not match pictures with text, as CLIP and SigLIP do.")
-        folder = fetch_model(name)
-        self.processor = AutoImageProcessor.from_pretrained(folder)
-        # AutoTokenizer would ask for SentencePiece, to read the vocabulary that tokenizer.json holds too.
-        self.tokenizer = PreTrainedTokenizerFast.from_pretrained(folder)
-
-    @torch.inference_mode()
-    def embed_pictures(self, pictures: Sequence[Image.Image]) -> np.ndarray:
-        pixels = self.processor(images=list(pictures), return_tensors="pt")["pixel_values"]
-        return _unit_rows(self.model.get_image_features(pixels.to(self.model.device, self.model.dtype)))
-
-    @torch.inference_mode()
-    def embed_phrases(self, phrases: Sequence[str]) -> np.ndarray:
-        # SigLIP reads its answer at the last position, so it needs the full padding it was trained with.
-        tokens = self.tokenizer(
-            [phrase.lower() for phrase in phrases],
-            padding="max_length",
-            max_length=self.model.config.text_config.max_position_embeddings,
-            truncation=True,
-            return_tensors="pt",
-        )
-        return _unit_rows(self.model.get_text_features(tokens["input_ids"].to(self.model.device)))
+@torch.inference_mode()
+def embed_pictures(name: str, pictures: Sequence[Image.Image]) -> np.ndarray:
+    model, processor = picture_tower(name)
+    pixels = processor(images=list(pictures), return_tensors="pt")["pixel_values"]
+    return _unit_rows(model.get_image_features(pixels.to(model.device, model.dtype)))
 
 
-@lru_cache(maxsize=1)
-def visual_model(name: str) -> VisualModel:
-    """The model stays loaded, so that a worker's next search is quick."""
-    return VisualModel(name)
+@torch.inference_mode()
+def embed_phrases(name: str, phrases: Sequence[str]) -> np.ndarray:
+    model, tokenizer = _text_tower(name)
+    # SigLIP reads its answer at the last position, so it needs the full padding it was trained with.
+    tokens = tokenizer(
+        [phrase.lower() for phrase in phrases],
+        padding="max_length",
+        max_length=model.config.text_config.max_position_embeddings,
+        truncation=True,
+        return_tensors="pt",
+    )
+    return _unit_rows(model.get_text_features(tokens["input_ids"].to(model.device)))
+
+
+@cache
+def picture_tower(name: str) -> tuple[Any, Any]:
+    model = load_model(_Without("text_model"), name, silent, allow_int8=True)
+    return model, AutoImageProcessor.from_pretrained(fetch_model(name))
+
+
+@cache
+def _text_tower(name: str) -> tuple[Any, Any]:
+    model = load_model(_Without("vision_model"), name, silent)
+    # AutoTokenizer would ask for SentencePiece, to read the vocabulary that tokenizer.json holds too.
+    return model, PreTrainedTokenizerFast.from_pretrained(fetch_model(name))
+
+
+@dataclass
+class _Without:
+    """A model class that lacks one tower. Weights are mapped from disk, so that tower's are never read."""
+
+    tower: str
+
+    def from_pretrained(self, folder: Path, **options: Any) -> Any:
+        model = AutoModel.from_pretrained(folder, **options)
+        if not (hasattr(model, "get_text_features") and hasattr(model, self.tower)):
+            raise UserError("STORYREEL_VISUAL_MODEL must name a model of the CLIP or SigLIP family.")
+        delattr(model, self.tower)
+        return model
 
 
 def _unit_rows(output: Any) -> np.ndarray:

@@ -8,6 +8,8 @@ from django.urls import reverse
 from compute.files import content_key
 from storyapp.models.source import Source
 
+FRAMES_PER_CLIP = 5
+
 
 class Flag(models.TextChoices):
     BLURRED = "blurred"
@@ -68,9 +70,18 @@ class Clip(models.Model):
         return self.end - self.start
 
     @property
+    def frame_paths(self) -> list[Path]:
+        """Pictures from even steps through the clip. A photo has one."""
+        folder, key = self.collection.cache_folder / "frames", self.key
+        return [
+            folder / f"{key}-{index}.jpg" for index in range(1 if self.source.is_photo else FRAMES_PER_CLIP)
+        ]
+
+    @property
     def frame_path(self) -> Path:
         """The picture that stands for the clip, to people and to models."""
-        return self.collection.cache_folder / "frames" / f"{self.key}.jpg"
+        paths = self.frame_paths
+        return paths[len(paths) // 2]
 
     @property
     def preview_path(self) -> Path:

@@ -7,14 +7,13 @@ from pathlib import Path
 from threading import Event
 from typing import NamedTuple
 
-from compute.video.probe import probe
-from compute.video.scan import scan
-
 from compute.errors import UserError
 from compute.progress import Progress
+from compute.video.probe import probe
+from compute.video.scan import scan
 from storyapp.models import Clip, Collection, Source
 from storyapp.services.originals import Whereabouts, file_digest, whereabouts
-from storyapp.services.pictures import save_frame
+from storyapp.services.pictures import save_frames
 
 STAGE = "Cutting files into clips"
 # Each open 4K video holds some hundreds of megabytes.
@@ -78,5 +77,5 @@ def _clips_of(source: Source, stop: Event) -> Iterator[Clip]:
             best_end=shot.best_end,
             flags=sorted(shot.flags),
         )
-        save_frame(clip, shot.frames[len(shot.frames) // 2])
+        save_frames(clip, shot.frames)
         yield clip

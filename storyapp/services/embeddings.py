@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from types import ModuleType
 
 import numpy as np
 from django.conf import settings
@@ -14,9 +14,6 @@ from compute.progress import Progress, batches
 from storyapp.models import Clip, Embedding, Source
 from storyapp.services.pictures import clip_frame
 
-if TYPE_CHECKING:
-    from compute.features.visual import VisualModel
-
 DEFAULT_VISUAL_MODEL = "google/siglip-base-patch16-224"
 BATCH_SIZE = 8
 
@@ -25,12 +22,12 @@ def visual_model_name() -> str:
     return settings.VISUAL_MODEL or DEFAULT_VISUAL_MODEL
 
 
-def loaded_model(progress: Progress) -> "VisualModel":
+def _visual(progress: Progress) -> ModuleType:
     """Only this imports torch, so a web process may use all that is already stored."""
     fetch_model(visual_model_name(), progress)
-    from compute.features.visual import visual_model
+    from compute.features import visual
 
-    return visual_model(visual_model_name())
+    return visual
 
 
 def clip_embeddings(clips: Iterable[Clip], progress: Progress) -> np.ndarray:
@@ -39,9 +36,11 @@ def clip_embeddings(clips: Iterable[Clip], progress: Progress) -> np.ndarray:
     vectors = stored_vectors(Clip.objects.filter(collection__in={clip.collection_id for clip in clips}))
     vectors |= _borrow([clip for clip in clips if clip.pk not in vectors])
     if missing := [clip for clip in clips if clip.pk not in vectors]:
-        model = loaded_model(progress)
+        visual = _visual(progress)
         for batch in batches(missing, BATCH_SIZE, "Making clips searchable", progress):
-            rows = model.embed_pictures([Image.open(clip_frame(clip)) for clip in batch])
+            rows = visual.embed_pictures(
+                visual_model_name(), [Image.open(clip_frame(clip)) for clip in batch]
+            )
             vectors |= _store({clip.pk: row for clip, row in zip(batch, rows, strict=True)})
     return np.stack([vectors[clip.pk] for clip in clips]) if clips else np.empty((0, 0), np.float32)
 
@@ -70,7 +69,8 @@ def _store(vectors: dict[int, np.ndarray]) -> dict[int, np.ndarray]:
 
 def phrase_embeddings(phrases: Sequence[str], progress: Progress) -> np.ndarray:
     if missing := [phrase for phrase in phrases if not is_embedded(phrase)]:
-        for phrase, row in zip(missing, loaded_model(progress).embed_phrases(missing), strict=True):
+        rows = _visual(progress).embed_phrases(visual_model_name(), missing)
+        for phrase, row in zip(missing, rows, strict=True):
             with written_by_rename(_phrase_path(phrase)) as scratch:
                 np.save(scratch, row)
     return np.stack([np.load(_phrase_path(phrase)) for phrase in phrases])

@@ -28,7 +28,7 @@ def possible_flags(clip: Clip) -> list[Flag]:
 
 
 def correct_clip(clip: Clip, **changes: Any) -> Clip:
-    """Change any of `description`, `tags`, `flags` and `is_hidden`. Other fields may be a worker's to write."""
+    """Change any of `description`, `tags`, `flags` and `is_hidden`. Nothing else is written."""
     if "tags" in changes:
         changes["tags"] = _tidy_tags(changes["tags"])
     if max(len(changes.get("description", "")), len(", ".join(changes.get("tags", [])))) > LONGEST_TEXT:

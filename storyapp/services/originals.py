@@ -3,16 +3,13 @@
 import hashlib
 import os
 import stat
-from contextlib import suppress
 from pathlib import Path
 from typing import TypedDict
 
 from django.db.models import QuerySet
 
 from compute.errors import UserError
-from compute.progress import Progress, tracked
-from storyapp.models import Clip, Collection, Source
-from storyapp.services.footage import footage_files
+from storyapp.models import Collection, Source
 
 
 class Whereabouts(TypedDict):
@@ -50,12 +47,18 @@ def lost_sources(collection: Collection) -> QuerySet[Source]:
 
 
 def check_originals(collection: Collection) -> None:
-    """Bring each source's state up to date. A file whose size and time are as they were is not read."""
     for source in collection.sources.all():
-        state, modified_ns = _look_at(source)
-        if (state, modified_ns) != (source.state, source.modified_ns):
-            # A worker may have found the file elsewhere meanwhile.
-            Source.objects.filter(pk=source.pk, path=source.path).update(state=state, modified_ns=modified_ns)
+        check_original(source)
+
+
+def check_original(source: Source) -> bool:
+    """Update the source's state and say if it is present. A file of unchanged size and time is not read."""
+    state, modified_ns = _look_at(source)
+    if (state, modified_ns) != (source.state, source.modified_ns):
+        source.state, source.modified_ns = state, modified_ns
+        # A worker may have found the file elsewhere meanwhile.
+        Source.objects.filter(pk=source.pk, path=source.path).update(state=state, modified_ns=modified_ns)
+    return source.is_present
 
 
 def _look_at(source: Source) -> tuple[str, int]:
@@ -71,28 +74,3 @@ def _look_at(source: Source) -> tuple[str, int]:
     except (OSError, UserError):
         return Source.State.MISSING, source.modified_ns
     return Source.State.PRESENT if is_same else Source.State.REPLACED, now["modified_ns"]
-
-
-def find_originals(progress: Progress, collection_id: int, folder: str) -> None:
-    """A job that looks for lost originals under a folder, and adds nothing new."""
-    collection = Collection.objects.get(pk=collection_id)
-    check_originals(collection)
-    sizes = set(lost_sources(collection).values_list("size", flat=True))
-    found = 0
-    for path in tracked(list(footage_files([folder])), "Looking for originals", progress):
-        with suppress(OSError, UserError):
-            place = whereabouts(path)
-            if place["size"] in sizes:
-                found += lost_sources(collection).filter(digest=file_digest(path)).update(**place)
-    if sizes and not found:
-        raise UserError(f"None of the missing originals is in {folder}.")
-
-
-def forget_lost_sources(collection: Collection) -> None:
-    """Remove the clips whose originals are gone, with their pictures."""
-    check_originals(collection)
-    lost = lost_sources(collection)
-    for clip in Clip.objects.filter(source__in=lost).select_related("source", "collection"):
-        for path in (clip.frame_path, clip.preview_path, clip.video_path):
-            path.unlink(missing_ok=True)
-    lost.delete()

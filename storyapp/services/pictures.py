@@ -1,5 +1,6 @@
-"""A clip's frame, preview and video. They live in the cache, so each is made when it is found absent."""
+"""A clip's frames, preview and video. They live in the cache, so each is made when it is found absent."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -9,22 +10,32 @@ from compute.errors import UserError
 from compute.files import written_by_rename
 from compute.progress import silent
 from storyapp.models import Clip
+from storyapp.services.originals import check_original
 
 FRAME_SIDE = 512
 JPEG_QUALITY = 88
 PLAYER_SIZE = (854, 480)
 
 
-def save_frame(clip: Clip, frame: Image.Image) -> None:
-    with written_by_rename(clip.frame_path) as scratch:
-        frame.save(scratch, quality=JPEG_QUALITY)
+def save_frames(clip: Clip, frames: Sequence[Image.Image]) -> None:
+    for path, frame in zip(clip.frame_paths, frames, strict=False):
+        with written_by_rename(path) as scratch:
+            frame.save(scratch, quality=JPEG_QUALITY)
+
+
+def clip_frames(clip: Clip) -> list[Path]:
+    paths = clip.frame_paths
+    if not all(path.exists() for path in paths):
+        from compute.video.decode import frames_at
+
+        times = [clip.start + clip.seconds * (index + 0.5) / len(paths) for index in range(len(paths))]
+        save_frames(clip, frames_at(_original(clip), times, FRAME_SIDE))
+    return paths
 
 
 def clip_frame(clip: Clip) -> Path:
     if not clip.frame_path.exists():
-        from compute.video.decode import frames_at
-
-        save_frame(clip, frames_at(_original(clip), [(clip.start + clip.end) / 2], FRAME_SIDE)[0])
+        clip_frames(clip)
     return clip.frame_path
 
 
@@ -50,6 +61,6 @@ def clip_video(clip: Clip) -> Path:
 
 
 def _original(clip: Clip) -> Path:
-    if not clip.source.is_present:
+    if not check_original(clip.source):
         raise UserError(f"The original {clip.source.path} is no longer there.")
     return Path(clip.source.path)

@@ -1,10 +1,64 @@
-"""The flags that need the image model."""
+"""Makes clips searchable, and sets the two flags that need the image model."""
 
+import numpy as np
+from django.db import transaction
+from django.db.models import QuerySet
+from PIL import Image
+
+from compute.features.duplicates import find_duplicates
+from compute.features.sensitive import ORDINARY_PHRASES, SENSITIVE_PHRASES, stands_out
 from compute.progress import Progress
-from storyapp.models import Collection
-from storyapp.services.embeddings import clip_embeddings
-from storyapp.services.library import listed_clips
+from storyapp.models import Clip, Collection, Flag, Source
+from storyapp.models.clip import FAULTS
+from storyapp.services.embeddings import clip_embeddings, phrase_embeddings, stored_vectors
+from storyapp.services.pictures import clip_frames
 
 
 def screen_clips(collection: Collection, progress: Progress) -> None:
-    clip_embeddings(listed_clips(collection), progress)
+    clips = list(_present_clips(collection))
+    vectors = clip_embeddings(clips, progress)
+    if new := [index for index, clip in enumerate(clips) if not clip.is_screened]:
+        phrases = phrase_embeddings([*SENSITIVE_PHRASES, *ORDINARY_PHRASES], progress)
+        verdicts = stands_out(vectors[new], *np.split(phrases, [len(SENSITIVE_PHRASES)]))
+        with transaction.atomic():
+            for index, is_sensitive in zip(new, verdicts, strict=True):
+                if is_sensitive:
+                    _set_flag(clips[index].pk, Flag.SENSITIVE, True)
+                Clip.objects.filter(pk=clips[index].pk).update(is_screened=True)
+    flag_duplicates(collection)
+
+
+def flag_duplicates(collection: Collection) -> None:
+    """Of each group of near-duplicates, leave the best unflagged. Needs only the stored embeddings."""
+    present = _present_clips(collection)
+    vectors = stored_vectors(present)
+    clips = sorted((clip for clip in present if clip.pk in vectors), key=_preference)
+    repeats = find_duplicates(
+        np.array([vectors[clip.pk] for clip in clips]),
+        [clip.source_id for clip in clips],
+        lambda index: [Image.open(path) for path in clip_frames(clips[index])],
+    )
+    with transaction.atomic():
+        for index, clip in enumerate(clips):
+            original_id = clips[repeats[index]].pk if index in repeats else None
+            if original_id != clip.duplicate_of_id or (Flag.DUPLICATE in clip.flags and not original_id):
+                _set_flag(clip.pk, Flag.DUPLICATE, original_id is not None, duplicate_of_id=original_id)
+
+
+def _present_clips(collection: Collection) -> QuerySet[Clip]:
+    return collection.clips.filter(source__state=Source.State.PRESENT).select_related("source")
+
+
+def _preference(clip: Clip) -> tuple[float, ...]:
+    """Faultless before faulty, video before photo, then the larger, the longer, the earlier added."""
+    is_faulty = any(flag in FAULTS and flag != Flag.DUPLICATE for flag in clip.flags)
+    source = clip.source
+    return is_faulty, source.is_photo, -source.width * source.height, -round(clip.seconds), clip.pk
+
+
+def _set_flag(clip_id: int, flag: Flag, is_on: bool, **fields: int | None) -> None:
+    """Call inside a transaction: the row is read afresh, since a person may have edited it meanwhile."""
+    row = Clip.objects.filter(pk=clip_id)
+    for flags, overruled in row.values_list("flags", "overruled_flags"):
+        added = {flag.value} if is_on and flag not in overruled else set()
+        row.update(flags=sorted(set(flags) - {flag.value} | added), **fields)

@@ -55,7 +55,7 @@ def _best_first(ids: list[int], scores: np.ndarray) -> list[int]:
 
 
 def await_query(query: str, seconds: float) -> bool:
-    """Have the quick worker embed the query, so that this process needs no model. False if it is still at it."""
+    """Have the quick worker embed the query, so that this process needs no model. True once it has."""
     if is_embedded(query):
         return True
     jobs = Job.objects.filter(task=f"{__name__}.{embed_query.__name__}")

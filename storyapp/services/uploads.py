@@ -10,6 +10,7 @@ from filelock import FileLock
 
 from compute.errors import UserError
 from compute.files import content_key
+from compute.video.limits import MAX_GIGABYTES
 from storyapp.models import Collection
 from storyapp.services.footage import is_clutter, is_hidden
 
@@ -36,6 +37,8 @@ class Upload:
 
 def receive_chunk(collection: Collection, upload: Upload, offset: int, chunk: BinaryIO) -> int:
     """Add the chunk if it is the next one. Returns how many bytes are here, which is where to go on from."""
+    if upload.size > MAX_GIGABYTES * 10**9:
+        raise UserError(f"The file is larger than the limit of {MAX_GIGABYTES} GB.")
     folder = collection.upload_folder
     partial = folder / ".partial" / content_key(upload.parts, upload.size, upload.modified_ms)
     try:
@@ -55,7 +58,7 @@ def receive_chunk(collection: Collection, upload: Upload, offset: int, chunk: Bi
 
 
 def _place_for(upload: Upload, folder: Path) -> Path:
-    """Where this very file already is, or else a free name. Cameras reuse names, so nothing is overwritten."""
+    """Where this very file already is, or else a free name. Cameras reuse names, so none is overwritten."""
     place = wanted = folder.joinpath(*upload.parts)
     if not wanted.resolve().is_relative_to(folder.resolve()):
         raise UserError("Its path leads outside the collection.")

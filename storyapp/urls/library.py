@@ -1,4 +1,28 @@
-from django.urls import path
-from django.views.generic import TemplateView
+from django.urls import include, path
+from rest_framework.routers import SimpleRouter
 
-urlpatterns = [path("", TemplateView.as_view(template_name="base.html"), name="home")]
+from storyapp.api.clips import ClipViewSet
+from storyapp.api.collections import CollectionViewSet
+from storyapp.views import clips, collections, library, originals
+
+api = SimpleRouter()
+api.register("collections", CollectionViewSet, basename="api-collection")
+api.register("clips", ClipViewSet, basename="api-clip")
+
+urlpatterns = [
+    path("", collections.home, name="home"),
+    path("collections/<int:pk>/", library.library, name="library"),
+    path("collections/<int:pk>/topics/", collections.topics, name="topics"),
+    path("collections/<int:pk>/settings/", collections.collection_settings, name="collection-settings"),
+    path("collections/<int:pk>/delete/", collections.delete, name="collection-delete"),
+    path("collections/<int:pk>/add-folder/", originals.add_folder, name="collection-add-folder"),
+    path("collections/<int:pk>/problems/", originals.problems, name="collection-problems"),
+    path("collections/<int:pk>/missing/find/", originals.find, name="missing-find"),
+    path("collections/<int:pk>/missing/forget/", originals.forget, name="missing-forget"),
+    path("collections/<int:pk>/skipped/dismiss/", originals.dismiss, name="skipped-dismiss"),
+    path("clips/<int:pk>/", clips.clip_page, name="clip"),
+    path("clips/<int:pk>/thumbnail.jpg", clips.thumbnail, name="clip-thumbnail"),
+    path("clips/<int:pk>/preview.mp4", clips.preview, name="clip-preview"),
+    path("clips/<int:pk>/video.mp4", clips.video, name="clip-video"),
+    path("api/", include(api.urls)),
+]

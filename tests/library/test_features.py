@@ -1,0 +1,63 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from PIL import Image
+
+from compute.features.duplicates import find_duplicates
+from compute.features.relevance import relevance
+from compute.features.topics import find_topics
+from tests.media import scene
+
+PICTURES = [Image.fromarray(scene(seed=seed)) for seed in range(3)]
+
+
+@given(st.lists(st.tuples(st.integers(0, 1), st.integers(0, 2)), max_size=8))
+def test_a_repeat_needs_both_meaning_and_layout_and_points_at_the_first_of_its_kind(clips):
+    vectors = np.eye(2)[[meaning for meaning, _ in clips]]
+    repeats = find_duplicates(vectors, range(len(clips)), lambda index: [PICTURES[clips[index][1]]])
+    assert repeats == {index: clips.index(clip) for index, clip in enumerate(clips) if clip in clips[:index]}
+
+
+def test_clips_of_one_still_take_are_not_repeats():
+    assert find_duplicates(np.ones((3, 1)), ["take", "take", "copy"], lambda _: PICTURES[:1]) == {2: 0}
+
+
+@pytest.mark.parametrize(
+    ("query", "words"),
+    [
+        ("grandma", "Grandma's boat"),
+        ("the boats", "boat"),
+        ("beach", "beaches"),
+        ("img_1034", "IMG_1034.heic"),
+    ],
+)
+def test_a_persons_words_beat_the_best_picture(query, words):
+    likeness = np.array([0.2, *[0.0] * 99])
+    assert relevance(query, likeness, [""] * 100, [*[""] * 99, words]).argmax() == 99
+
+
+def test_part_of_a_word_or_of_a_phrase_does_not_beat_the_picture():
+    likeness = np.array([0.2, *[0.0] * 99])
+    for query, words in (("cat", "cathedral"), ("red car on a road", "red roses")):
+        assert relevance(query, likeness, [""] * 100, [*[""] * 99, words]).argmax() == 0
+
+
+def test_a_models_words_only_settle_close_calls():
+    scores = relevance("dog", np.array([0.2, 0.19, 0, np.nan]), ["", "a dog", "a dog", ""], [""] * 4)
+    assert list(np.argsort(-scores)) == [1, 0, 2, 3]
+
+
+def test_topics_part_two_subjects():
+    texts = (
+        ["The image shows snow on a mountain peak"] * 10 + ["A surfer on an ocean wave"] * 6 + ["Xylophone"]
+    )
+    assert find_topics(texts) == [
+        {"keywords": ["mountain", "peak", "snow"], "members": list(range(10))},
+        {"keywords": ["ocean", "surfer", "wave"], "members": list(range(10, 16))},
+    ]
+
+
+@pytest.mark.parametrize("texts", [[], ["alone"], ["the", "the"], ["cats", "dogs"]])
+def test_too_few_shared_words_give_no_topics(texts):
+    assert find_topics(texts) == []
