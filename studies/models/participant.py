@@ -2,17 +2,24 @@ from django.conf import settings
 from django.db import models
 from django.db.models import F, Q
 from django.urls import reverse
+from django.utils import timezone
 
 from studies.models.tokens import new_token
 
 
+def included(path: str = "") -> Q:
+    """Whose answers count: by an admin's verdict if there is one, else by the study's rules.
+
+    `path` leads from the model being filtered to its participant.
+    """
+    within_limit = Q(**{f"{path}failed_checks__lte": F(f"{path}study__failed_checks_allowed")})
+    passed = within_limit & ~Q(**{f"{path}stage": Participant.Stage.SCREENED_OUT})
+    return Q(**{f"{path}use_data": True}) | Q(**{f"{path}use_data": None}) & passed
+
+
 class ParticipantQuerySet(models.QuerySet["Participant"]):
     def included(self) -> "ParticipantQuerySet":
-        """Those whose answers count: by an admin's verdict if there is one, else by the study's rules."""
-        passed = Q(failed_checks__lte=F("study__failed_checks_allowed")) & ~Q(
-            stage=Participant.Stage.SCREENED_OUT
-        )
-        return self.filter(Q(use_data=True) | Q(use_data=None) & passed)
+        return self.filter(included())
 
 
 class Participant(models.Model):
@@ -32,7 +39,7 @@ class Participant(models.Model):
     ENDINGS = (Stage.FINISHED, Stage.SCREENED_OUT, Stage.WITHDRAWN)
 
     study = models.ForeignKey("Study", models.CASCADE, related_name="participants")
-    token = models.CharField(max_length=32, unique=True, editable=False)
+    token = models.CharField(max_length=32, editable=False)
     pseudonym = models.CharField(max_length=30)
     panel_id = models.CharField(max_length=200, blank=True)
     panel_details = models.JSONField(default=dict, blank=True, help_text="Prolific's study and session ids.")
@@ -52,6 +59,7 @@ class Participant(models.Model):
     class Meta:
         ordering = ["pk"]
         constraints = [
+            models.UniqueConstraint(fields=["study", "token"], name="one_participant_per_token"),
             models.UniqueConstraint(fields=["study", "pseudonym"], name="one_participant_per_pseudonym"),
             models.UniqueConstraint(
                 fields=["study", "panel_id"], condition=~Q(panel_id=""), name="one_participant_per_panel_id"
@@ -67,6 +75,25 @@ class Participant(models.Model):
     @property
     def has_ended(self) -> bool:
         return self.stage in self.ENDINGS
+
+    @property
+    def is_cut_off(self) -> bool:
+        """The study closed before they could finish."""
+        return not self.has_ended and self.study.state == self.study.State.CLOSED
+
+    @property
+    def is_idle(self) -> bool:
+        return not self.has_ended and self.expected_by < timezone.now()
+
+    @property
+    def minutes(self) -> float | None:
+        return (self.ended_at - self.consented_at).total_seconds() / 60 if self.ended_at else None
+
+    @property
+    def status(self) -> str:
+        if self.has_ended:
+            return self.get_stage_display()
+        return "Dropped out" if self.is_idle else "Taking part"
 
 
 class Invitation(models.Model):

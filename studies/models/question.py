@@ -7,6 +7,8 @@ MAX_SCALE_POINTS = 11
 class Criterion(models.Model):
     """What is asked about each video. A pairwise study has one, and ignores its scale."""
 
+    DESIGN_FIELDS = ("name", "question", "low", "high", "anchors")
+
     study = models.ForeignKey("Study", models.CASCADE, related_name="criteria")
     name = models.SlugField(allow_unicode=True, db_index=False, help_text="Its name in results and exports.")
     question = models.CharField(max_length=500)
@@ -17,7 +19,13 @@ class Criterion(models.Model):
     class Meta:
         ordering = ["pk"]
         verbose_name_plural = "criteria"
-        constraints = [models.UniqueConstraint(fields=["study", "name"], name="one_criterion_per_name")]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["study", "name"],
+                name="one_criterion_per_name",
+                violation_error_message="Two criteria have this name.",
+            )
+        ]
 
     def __str__(self) -> str:
         return self.name
@@ -38,12 +46,18 @@ class Criterion(models.Model):
     def scale(self) -> range:
         return range(self.low, self.high + 1)
 
+    @property
+    def anchored(self) -> list[tuple[int, str]]:
+        return [(score, self.anchor(score)) for score in self.scale if self.anchor(score)]
+
     def anchor(self, score: int) -> str:
         return self.anchors.get(str(score), "")
 
 
 class Question(models.Model):
     """Asked once. One with a right answer checks comprehension; the others ask for background."""
+
+    DESIGN_FIELDS = ("text", "choices", "answer", "required")
 
     study = models.ForeignKey("Study", models.CASCADE, related_name="questions")
     text = models.CharField("question", max_length=500)
@@ -55,7 +69,13 @@ class Question(models.Model):
 
     class Meta:
         ordering = ["pk"]
-        constraints = [models.UniqueConstraint(fields=["study", "text"], name="one_question_per_text")]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["study", "text"],
+                name="one_question_per_text",
+                violation_error_message="This question is asked twice.",
+            )
+        ]
 
     def __str__(self) -> str:
         return self.text

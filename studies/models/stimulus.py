@@ -72,6 +72,19 @@ class Stimulus(models.Model):
             return self.own_path
         return self.story.video_path if self.story else None
 
+    @property
+    def is_converting(self) -> bool:
+        return not self.has_own_file and self.job is not None and not self.job.is_finished
+
+    @property
+    def trouble(self) -> str:
+        """Why it cannot be shown, if it cannot."""
+        if self.path and self.path.exists():
+            return ""
+        if self.is_converting:
+            return "It is still being converted."
+        return f"{self.job.error if self.job and self.job.error else 'Its video is gone.'} Remove it."
+
 
 class Task(models.Model):
     """One thing to judge: a video, or a pair of them. The launch lays these out."""

@@ -7,6 +7,7 @@ from django.db import models
 from django.urls import reverse
 
 from compute.errors import UserError
+from studies.models.question import Question
 from studies.models.tokens import new_code, new_token
 
 plain_word = RegexValidator(r"\A[\w-]+\Z", "Use only letters, digits, hyphens and underscores.")
@@ -164,6 +165,14 @@ class Study(models.Model):
     @property
     def uses_panel(self) -> bool:
         return self.recruitment in (self.Recruitment.PROLIFIC, self.Recruitment.PANEL)
+
+    @property
+    def comprehension_questions(self) -> models.QuerySet[Question]:
+        return self.questions.exclude(answer="")
+
+    @property
+    def background_questions(self) -> models.QuerySet[Question]:
+        return self.questions.filter(answer="")
 
     @property
     def folder(self) -> Path:

@@ -12,6 +12,7 @@ class Trial(models.Model):
 
     class State(models.TextChoices):
         WAITING = "waiting"
+        FEEDBACK = "feedback", "Reading feedback"
         ANSWERED = "answered"
         SKIPPED = "skipped"
 
@@ -24,13 +25,13 @@ class Trial(models.Model):
     token = models.CharField(max_length=32, default=new_token, editable=False)
     swapped = models.BooleanField(default=False, help_text="The pair's other video plays first.")
     state = models.CharField(max_length=10, choices=State, default=State.WAITING)
-    held_until = models.DateTimeField(null=True, blank=True, db_index=True)
     shown_at = models.DateTimeField(null=True, blank=True)
     ended_at = models.DateTimeField(null=True, blank=True)
 
     attention_asked = models.PositiveSmallIntegerField(null=True, blank=True)
     attention_given = models.PositiveSmallIntegerField(null=True, blank=True)
     as_expected = models.BooleanField(null=True, blank=True, help_text="For practice and gold trials.")
+    feedback = models.TextField(blank=True, help_text="What a practice answer was told.")
     problem = models.CharField(max_length=500, blank=True, help_text="Why it was skipped.")
     watch_seconds = models.FloatField(default=0)
     replays = models.PositiveIntegerField(default=0)
@@ -56,6 +57,17 @@ class Trial(models.Model):
     @property
     def seconds(self) -> float:
         return self.task.seconds if self.task else 0
+
+    @property
+    def shown(self) -> str:
+        return ", then ".join(map(str, self.stimuli))
+
+    @property
+    def answer(self) -> str:
+        """In words, for review."""
+        if hasattr(self, "comparison"):
+            return str(self.comparison)
+        return ", ".join(map(str, self.ratings.all()))
 
     @property
     def failed_attention(self) -> bool:

@@ -1,4 +1,55 @@
-from django.urls import path
-from django.views.generic import TemplateView
+from django.urls import include, path, register_converter
+from django.urls.converters import StringConverter
+from rest_framework.routers import SimpleRouter
 
-urlpatterns = [path("studies/", TemplateView.as_view(template_name="base.html"), name="studies")]
+from studies.api.studies import StudyViewSet
+from studies.models.tokens import TOKEN_PATTERN
+from studies.services.lifecycle import CHANGES
+from studies.views import design, overview, preview, review, session, videos
+
+
+class TokenConverter(StringConverter):
+    regex = TOKEN_PATTERN
+
+
+register_converter(TokenConverter, "token")
+api = SimpleRouter()
+api.register("studies", StudyViewSet, basename="api-study")
+
+study_pages = [
+    path("", overview.overview, name="study"),
+    path("launch/", overview.launch, name="study-launch"),
+    *(
+        path(f"{change}/", overview.change_state, {"change": change}, name=f"study-{change}")
+        for change in CHANGES
+    ),
+    path("duplicate/", overview.duplicate, name="study-duplicate"),
+    path("delete/", overview.delete, name="study-delete"),
+    path("design/", design.design, name="study-design"),
+    path("recruitment/", design.recruitment, name="study-recruitment"),
+    path("invitations/", design.add_invitations, name="study-invite"),
+    path("videos/", videos.video_list, name="study-videos"),
+    path("videos/stories/", videos.add_stories, name="study-add-stories"),
+    path("videos/<int:video_pk>/", videos.video, name="study-video"),
+    path("videos/<int:video_pk>/remove/", videos.remove_video, name="study-video-remove"),
+    path("videos/<int:video_pk>/video.mp4", videos.video_file, name="study-video-file"),
+    path("preview/<int:number>/", preview.preview, name="study-preview"),
+    path("participants/", review.participant_list, name="study-participants"),
+    path("participants/<int:participant_pk>/", review.participant, name="study-participant"),
+    path("verdicts/", review.decide, name="study-decide"),
+    path("export/<str:name>", review.download, name="study-export"),
+]
+participant_pages = [
+    path("", session.join, name="join"),
+    path("<token:token>/", session.session, name="session"),
+    path("<token:token>/return/", session.leave, name="session-return"),
+    path("<token:token>/sound/<int:attempt>.wav", session.beeps, name="session-beeps"),
+    path("<token:token>/<token:trial_token>/<int:place>.mp4", session.video, name="session-video"),
+]
+urlpatterns = [
+    path("studies/", overview.study_list, name="studies"),
+    path("studies/new/", overview.new_study, name="study-new"),
+    path("studies/<int:pk>/", include(study_pages)),
+    path("join/<token:study_token>/", include(participant_pages)),
+    path("api/", include(api.urls)),
+]

@@ -1,0 +1,93 @@
+"""The Django admin shows everything, and changes only what a launch has not frozen."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.http import HttpRequest
+
+from studies import models
+
+
+class StudyRowsAdmin(admin.ModelAdmin):
+    """Rows come and go through the services, which keep files and counts in step with them."""
+
+    actions = None
+    list_select_related: Any = True
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+
+class RecordAdmin(StudyRowsAdmin):
+    """What people were given and what they did. Verdicts go through the review page, which logs them."""
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+
+class PartForm(forms.ModelForm):
+    def _get_validation_exclusions(self) -> set[str]:
+        """The study is read-only here, which would otherwise leave names unchecked for clashes within it."""
+        return super()._get_validation_exclusions() - {"study"}  # type: ignore[misc]
+
+
+class PartAdmin(StudyRowsAdmin):
+    """Part of a design: open to change while its study is a draft."""
+
+    form = PartForm
+    readonly_fields = ("study",)
+    list_filter = ("study",)
+    list_display: Any = ("__str__", "study")
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return (obj is None or obj.study.is_draft) and super().has_change_permission(request, obj)
+
+
+@admin.register(models.Study)
+class StudyAdmin(StudyRowsAdmin):
+    list_display = ("__str__", "kind", "state", "recruitment", "launched_at")
+    list_filter = ("state", "kind", "simulated")
+    search_fields = ("name",)
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> tuple[str, ...]:
+        settled = ("kind", "simulated", "state", "launched_at")
+        return settled if obj.is_draft else (*settled, *models.Study.DESIGN_FIELDS)
+
+
+admin.site.register([models.Criterion, models.Question, models.Stimulus], PartAdmin)
+admin.site.register(models.Invitation, RecordAdmin, list_display=("__str__", "study"), list_filter=("study",))
+admin.site.register(
+    models.Task,
+    RecordAdmin,
+    list_display=("__str__", "study", "role", "answers"),
+    list_filter=("study",),
+    list_select_related=("study", "one", "other"),
+)
+admin.site.register(
+    models.Participant,
+    RecordAdmin,
+    list_display=("pseudonym", "study", "status", "failed_checks", "pay", "use_data"),
+    list_filter=("study", "stage"),
+    search_fields=("pseudonym", "panel_id"),
+)
+admin.site.register(
+    models.Trial,
+    RecordAdmin,
+    list_display=("__str__", "role", "state", *models.Trial.EVIDENCE_FIELDS),
+    list_filter=("participant__study", "state"),
+    search_fields=("participant__pseudonym",),
+)
+admin.site.register(models.Rating, RecordAdmin, list_display=("trial", "criterion", "score"))
+admin.site.register(
+    models.Comparison,
+    RecordAdmin,
+    list_display=("trial", "winner"),
+    list_select_related=("trial__participant", "winner"),
+)
+admin.site.register(
+    models.Verdict, RecordAdmin, list_display=("participant", "__str__", "decided_by", "decided_at")
+)

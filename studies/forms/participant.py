@@ -1,0 +1,103 @@
+"""What participants fill in. No name or value here says which method made a video."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from django import forms
+from django.utils.html import format_html
+
+from studies.models import TIE, Criterion, Question, Trial
+from studies.services.assignment import ATTENTION_CHOICES
+from studies.services.checks import BEEP_COUNTS
+from studies.services.marking import Answer
+
+SIDES = ("1", "2")
+EVIDENCE_LIMIT = 10**8
+
+
+class Tiles(forms.RadioSelect):
+    """Options side by side, as large targets."""
+
+    layout = "tiles"
+
+
+def _numbers(label: str, numbers: Iterable[int]) -> forms.Field:
+    return forms.TypedChoiceField(label=label, choices=[(n, n) for n in numbers], coerce=int, widget=Tiles)
+
+
+class SoundForm(forms.Form):
+    heard = _numbers("How many beeps did you hear?", BEEP_COUNTS)
+
+
+class QuestionsForm(forms.Form):
+    def __init__(self, data: Any, questions: Iterable[Question]) -> None:
+        super().__init__(data)
+        for question in questions:
+            options: dict[str, Any] = {
+                "label": question.text,
+                "required": question.required or bool(question.answer),
+            }
+            self.fields[f"question-{question.pk}"] = (
+                forms.ChoiceField(
+                    choices=[(text, text) for text in question.choices], widget=forms.RadioSelect, **options
+                )
+                if question.choices
+                else forms.CharField(max_length=5000, widget=forms.Textarea({"rows": 3}), **options)
+            )
+
+    def answers(self) -> dict[str, str]:
+        return {str(field.label): self.cleaned_data[name] for name, field in self.fields.items()}
+
+
+class EvidenceForm(forms.Form):
+    """The player fills these in."""
+
+    watch_seconds = forms.FloatField(min_value=0, max_value=EVIDENCE_LIMIT, widget=forms.HiddenInput)
+    replays = forms.IntegerField(min_value=0, max_value=EVIDENCE_LIMIT, widget=forms.HiddenInput)
+    stalls = forms.IntegerField(min_value=0, max_value=EVIDENCE_LIMIT, widget=forms.HiddenInput)
+    hidden_seconds = forms.FloatField(min_value=0, max_value=EVIDENCE_LIMIT, widget=forms.HiddenInput)
+
+    def evidence(self) -> dict[str, float]:
+        return {name: self.cleaned_data[name] for name in Trial.EVIDENCE_FIELDS}
+
+
+class SkipForm(EvidenceForm):
+    problem = forms.CharField(max_length=500, required=False)
+
+
+class AnswerForm(EvidenceForm):
+    def __init__(self, data: Any, trial: Trial) -> None:
+        super().__init__(data)
+        self.trial = trial
+        self.study = trial.participant.study
+        self.criteria = {f"criterion-{criterion.pk}": criterion for criterion in self.study.criteria.all()}
+        for name, criterion in self.criteria.items():
+            self.fields[name] = (
+                self._preference(criterion) if self.study.is_pairwise else self._scale(criterion)
+            )
+        if trial.attention_asked:
+            label = f"To show that you are reading, please choose {trial.attention_asked} here."
+            self.fields["attention"] = _numbers(label, ATTENTION_CHOICES)
+
+    def _scale(self, criterion: Criterion) -> forms.Field:
+        choices = [
+            (score, format_html("{} <small>{}</small>", score, criterion.anchor(score)))
+            for score in criterion.scale
+        ]
+        return forms.TypedChoiceField(label=criterion.question, choices=choices, coerce=int, widget=Tiles)
+
+    def _preference(self, criterion: Criterion) -> forms.Field:
+        choices = [(side, f"Video {side}") for side in SIDES]
+        if self.study.allow_ties:
+            choices.insert(1, (TIE, "No preference"))
+        return forms.ChoiceField(label=criterion.question, choices=choices, widget=Tiles)
+
+    def answer(self) -> Answer:
+        answer = Answer(attention=self.cleaned_data.get("attention"), evidence=self.evidence())
+        given = {criterion: self.cleaned_data[name] for name, criterion in self.criteria.items()}
+        if self.study.is_pairwise:
+            (side,) = given.values()
+            answer.winner = dict(zip(SIDES, self.trial.stimuli, strict=True)).get(side)
+        else:
+            answer.scores = given
+        return answer

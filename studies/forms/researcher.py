@@ -1,0 +1,164 @@
+"""What researchers fill in."""
+
+import re
+from typing import Any
+
+from django import forms
+
+from studies.models import Criterion, Question, Stimulus, Study, Verdict
+from studies.services.recruitment import MAX_INVITATIONS_AT_ONCE
+from studies.services.stimuli import rendered_stories
+
+KINDS = [
+    (
+        Study.Kind.RATING,
+        "Rating: each video is scored from 1 to 5 for development, expressiveness and coherence",
+    ),
+    (Study.Kind.PAIRWISE, "Pairwise: two videos play in turn, and the viewer picks the better story"),
+]
+
+
+def _lines(rows: int) -> forms.Textarea:
+    return forms.Textarea({"rows": rows})
+
+
+class StoriesForm(forms.Form):
+    stories = forms.ModelMultipleChoiceField(rendered_stories(), required=False)
+
+
+class NewStudyForm(StoriesForm):
+    name = forms.CharField(max_length=200, help_text="Participants never see it.")
+    kind = forms.ChoiceField(choices=KINDS, initial=Study.Kind.RATING, widget=forms.RadioSelect)
+
+
+class DesignForm(forms.ModelForm):
+    class Meta:
+        model = Study
+        fields = Study.DESIGN_FIELDS
+        widgets = {"consent": _lines(9), "instructions": _lines(6), "debrief": _lines(3)}
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if not self.instance.is_pairwise:
+            del self.fields["allow_ties"]
+
+
+class RecruitmentForm(forms.ModelForm):
+    class Meta:
+        model = Study
+        fields = Study.RECRUITMENT_FIELDS
+
+
+class ChoicesField(forms.CharField):
+    """A list of texts, typed one to a line."""
+
+    def prepare_value(self, value: Any) -> str:
+        return "\n".join(value) if isinstance(value, list) else value
+
+    def clean(self, value: Any) -> Any:
+        return [line.strip() for line in super().clean(value).splitlines() if line.strip()]
+
+
+class AnchorsField(ChoicesField):
+    """A text for each of some scores, typed as lines of “score: text”."""
+
+    def prepare_value(self, value: Any) -> str:
+        return (
+            "\n".join(f"{score}: {text}" for score, text in value.items())
+            if isinstance(value, dict)
+            else value
+        )
+
+    def clean(self, value: Any) -> Any:
+        anchors = {}
+        for line in super().clean(value):
+            if not (match := re.fullmatch(r"(-?\d+)\s*:\s*(.+)", line)):
+                raise forms.ValidationError(f"Write “{line}” as a score, a colon and its meaning.")
+            anchors[match[1]] = match[2]
+        return anchors
+
+
+class CriterionForm(forms.ModelForm):
+    anchors = AnchorsField(required=False, widget=_lines(3), help_text="One a line, such as “1: Very poor”.")
+
+    class Meta:
+        model = Criterion
+        fields = Criterion.DESIGN_FIELDS
+
+
+class PreferenceForm(forms.ModelForm):
+    class Meta:
+        model = Criterion
+        fields = ("name", "question")
+
+
+class QuestionForm(forms.ModelForm):
+    choices = ChoicesField(
+        required=False, widget=_lines(3), help_text="One a line. Without any, people type."
+    )
+
+    class Meta:
+        model = Question
+        fields = Question.DESIGN_FIELDS
+
+
+class PartsFormSet(forms.BaseFormSet):
+    def kept(self) -> list[dict[str, Any]]:
+        """Leaves out rows marked for deletion and the blank one at the end."""
+        return [
+            {name: value for name, value in form.cleaned_data.items() if name != "DELETE"}
+            for form in self.forms
+            if form.cleaned_data and form not in self.deleted_forms
+        ]
+
+
+CriteriaFormSet = forms.formset_factory(CriterionForm, PartsFormSet, can_delete=True, can_delete_extra=False)
+PreferenceFormSet = forms.formset_factory(PreferenceForm, PartsFormSet, extra=0)
+QuestionsFormSet = forms.formset_factory(QuestionForm, PartsFormSet, can_delete=True, can_delete_extra=False)
+
+
+class ManyFilesInput(forms.FileInput):
+    allow_multiple_selected = True
+
+
+class ManyFilesField(forms.FileField):
+    def clean(self, data: Any, initial: Any = None) -> Any:
+        return [forms.FileField.clean(self, file) for file in data or [None]]
+
+
+class UploadForm(forms.ModelForm):
+    files = ManyFilesField(label="Videos", widget=ManyFilesInput({"accept": "video/*,.mkv,.mts"}))
+    item = forms.CharField(
+        max_length=250,
+        required=False,
+        help_text="The clips or prompt that it was made from. Left empty, each file's name is its item.",
+    )
+
+    class Meta:
+        model = Stimulus
+        fields = ("files", "method", "item", "title")
+
+
+class StimulusForm(forms.ModelForm):
+    class Meta:
+        model = Stimulus
+        fields = Stimulus.LABEL_FIELDS
+        widgets = {"feedback": _lines(3)}
+
+
+class InvitationsForm(forms.Form):
+    count = forms.IntegerField(label="How many", min_value=1, max_value=MAX_INVITATIONS_AT_ONCE, initial=10)
+
+
+class VerdictForm(forms.Form):
+    participants = forms.ModelMultipleChoiceField(
+        None, error_messages={"required": "Tick at least one participant."}
+    )
+    verdict = forms.ChoiceField(
+        choices=[(f"{matter} {word}", word) for matter in Verdict.Matter.values for word in ("yes", "no")]
+    )
+    note = forms.CharField(max_length=500, required=False)
+
+    def __init__(self, data: Any, study: Study) -> None:
+        super().__init__(data)
+        self.fields["participants"].queryset = study.participants.all()  # type: ignore[attr-defined]

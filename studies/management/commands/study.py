@@ -1,0 +1,83 @@
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from compute.errors import UserError
+from storyapp.management.base import StoryreelCommand, add_json_option
+from studies.api.serializers import PlanSerializer
+from studies.management.study_file import create_from_file
+from studies.models import Study
+from studies.services.export import export_study
+from studies.services.lifecycle import launch
+from studies.services.plan import Plan
+from studies.services.recruitment import invitation_links, invite, study_link
+
+# Where `serve` listens unless it is told otherwise.
+LOCAL_ORIGIN = "http://127.0.0.1:8000"
+
+
+class Command(StoryreelCommand):
+    help = "Create, launch or export a study without the browser."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        actions = parser.add_subparsers(dest="action", required=True)
+        create = actions.add_parser("create", help="make a draft from a TOML file")
+        create.add_argument("file", type=Path)
+        launch = actions.add_parser("launch", help="freeze a draft and open it to participants")
+        launch.add_argument("id", type=int)
+        launch.add_argument("--allow-sensitive", action="store_true", help="show clips flagged as sensitive")
+        invite = actions.add_parser("invite", help="make one-use links")
+        invite.add_argument("id", type=int)
+        invite.add_argument("--count", type=int, required=True)
+        export = actions.add_parser("export", help="write the answers and the evidence as CSV files")
+        export.add_argument("id", type=int)
+        export.add_argument("--out", type=Path, required=True, metavar="DIR")
+        for action in (create, launch, invite, export):
+            add_json_option(action)
+
+    def run(self, **options: Any) -> dict[str, Any]:
+        action = options["action"]
+        study = (
+            create_from_file(options["file"], self.progress) if action == "create" else _find(options["id"])
+        )
+        details: dict[str, Any]
+        if action == "export":
+            details = {"files": [str(path.resolve()) for path in export_study(study, options["out"])]}
+        elif action == "invite":
+            invite(study, options["count"])
+            details = {
+                "invitations": [
+                    each["url"] for each in invitation_links(study, LOCAL_ORIGIN)[-options["count"] :]
+                ]
+            }
+        else:
+            if action == "launch":
+                launch(study, allow_sensitive=options["allow_sensitive"])
+            details = {"plan": PlanSerializer(Plan(study)).data}
+        return {"id": study.pk, "url": study_link(study, LOCAL_ORIGIN), "state": study.state, **details}
+
+    def summarize(self, result: dict[str, Any]) -> str:
+        if not (plan := result.get("plan")):
+            return "\n".join(result.get("files") or result["invitations"])
+        is_draft = result["state"] == Study.State.DRAFT
+        return "\n".join(
+            [
+                f"Study {result['id']} is "
+                + (f"a draft: `storyreel study launch {result['id']}` opens it." if is_draft else "open."),
+                f"It needs {plan['participants']} participants for about {plan['minutes']} minutes each, "
+                f"at a cost of {plan['cost']:.2f}.",
+                *(f"Problem: {text}" for text in plan["problems"]),
+                *(f"Warning: {text}" for text in plan["warnings"]),
+                f"Link: {result['url']}",
+            ]
+        )
+
+
+def _find(pk: int) -> Study:
+    if study := Study.objects.filter(pk=pk).first():
+        return study
+    known = ", ".join(f"{other.pk} ({other})" for other in Study.objects.all())
+    raise UserError(
+        f"There is no study {pk}. " + (f"The studies are {known}." if known else "Create one first.")
+    )

@@ -1,0 +1,88 @@
+"""Making, changing, copying and deleting studies."""
+
+import shutil
+from collections.abc import Sequence
+from typing import Any
+
+from django.db import transaction
+
+from compute.errors import UserError
+from storyapp.models import Story
+from studies.models import Criterion, Question, Study
+from studies.services.presets import preset
+from studies.services.stimuli import add_stories, copy_stimuli
+from studies.services.validation import validate
+
+CODE_FIELDS = ("completion_code", "screen_out_code", "no_consent_code")
+
+
+def create_study(kind: str, *, stories: Sequence[Story] = (), **settings: Any) -> Study:
+    """A draft that follows the preset of its kind wherever `settings` are silent."""
+    settings = preset(kind) | settings
+    parts = settings.pop("criteria"), settings.pop("questions")
+    study = Study(kind=kind, **settings)
+    validate(study)
+    with transaction.atomic():
+        study.save()
+        _replace_parts(study, *parts)
+    add_stories(study, stories)
+    return study
+
+
+@transaction.atomic
+def update_study(
+    study: Study,
+    *,
+    criteria: Sequence[dict] | None = None,
+    questions: Sequence[dict] | None = None,
+    **settings: Any,
+) -> None:
+    if criteria is not None or questions is not None or set(settings) - set(Study.RECRUITMENT_FIELDS):
+        study.require_draft()
+    for name, value in settings.items():
+        setattr(study, name, value)
+    validate(study)
+    study.save(update_fields=list(settings))
+    _replace_parts(study, criteria, questions)
+
+
+def _replace_parts(study: Study, criteria: Sequence[dict] | None, questions: Sequence[dict] | None) -> None:
+    if criteria is not None and study.is_pairwise and len(criteria) != 1:
+        raise UserError("A pairwise study asks exactly one question of each pair, so it needs one criterion.")
+    if criteria is not None and not criteria:
+        raise UserError("A rating study needs at least one criterion.")
+    for model, rows in ((Criterion, criteria), (Question, questions)):
+        if rows is None:
+            continue
+        model.objects.filter(study=study).delete()
+        for values in rows:
+            part = model(study=study, **values)
+            validate(part)
+            part.save()
+
+
+def design_of(study: Study) -> dict[str, Any]:
+    return {
+        **{name: getattr(study, name) for name in Study.DESIGN_FIELDS},
+        "criteria": list(study.criteria.values(*Criterion.DESIGN_FIELDS)),
+        "questions": list(study.questions.values(*Question.DESIGN_FIELDS)),
+    }
+
+
+def duplicate_study(study: Study) -> Study:
+    """A draft with the same design and videos. Its codes are new, so the old ones claim no second payment."""
+    recruitment = {name: getattr(study, name) for name in Study.RECRUITMENT_FIELDS if name not in CODE_FIELDS}
+    recruitment["name"] = f"{study.name[:190]} (copy)"
+    copy = create_study(study.kind, **design_of(study), **recruitment)
+    copy_stimuli(study, copy)
+    return copy
+
+
+def delete_study(study: Study) -> None:
+    with transaction.atomic():
+        if study.participants.exists():
+            raise UserError(
+                f"People have taken part in “{study}”, so it cannot be deleted. Close it instead."
+            )
+        study.delete()
+    shutil.rmtree(study.folder, ignore_errors=True)

@@ -1,0 +1,58 @@
+"""How a launched study is going."""
+
+from collections import Counter
+from dataclasses import dataclass
+from statistics import median
+
+from studies.models import Participant, Role, Study, Task, Trial
+from studies.services.assignment import holds
+from studies.services.review import Record, records
+
+
+@dataclass
+class Coverage:
+    task: Task
+    held: int
+    skips: int
+
+
+@dataclass
+class StudyProgress:
+    target: int
+    coverage: list[Coverage]
+    people: list[Record]
+
+    @property
+    def wanted(self) -> int:
+        return self.target * len(self.coverage)
+
+    @property
+    def collected(self) -> int:
+        """Answers beyond one task's target make up for no other's lack."""
+        return sum(min(row.task.answers, self.target) for row in self.coverage)
+
+    @property
+    def statuses(self) -> dict[str, int]:
+        counts = Counter(record.participant.status for record in self.people)
+        return dict.fromkeys(("Taking part", "Finished", "Dropped out"), 0) | counts
+
+    @property
+    def flagged(self) -> list[Record]:
+        return [record for record in self.people if record.flags]
+
+    @property
+    def median_minutes(self) -> float | None:
+        finished = [
+            each.participant for each in self.people if each.participant.stage == Participant.Stage.FINISHED
+        ]
+        minutes = [participant.minutes for participant in finished if participant.minutes is not None]
+        return median(minutes) if minutes else None
+
+
+def progress_of(study: Study) -> StudyProgress:
+    held = holds(study)
+    skipped = Trial.objects.filter(participant__study=study, state=Trial.State.SKIPPED)
+    skips = Counter(skipped.values_list("task", flat=True))
+    tasks = study.tasks.filter(role=Role.REAL).select_related("one", "other")
+    coverage = [Coverage(task, held[task.pk], skips[task.pk]) for task in tasks]
+    return StudyProgress(study.target_answers, coverage, records(study.participants.all()))

@@ -1,0 +1,64 @@
+"""Editing what participants are asked, and how they are recruited."""
+
+from copy import copy
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from studies.forms.researcher import (
+    CriteriaFormSet,
+    DesignForm,
+    InvitationsForm,
+    PreferenceFormSet,
+    QuestionsFormSet,
+    RecruitmentForm,
+)
+from studies.models import Study
+from studies.services.designs import design_of, update_study
+from studies.services.recruitment import invitation_links, invite, is_local, study_link
+from studies.views.pages import applied, cleaned, origin, study_page
+
+
+@study_page
+def design(request: HttpRequest, study: Study) -> HttpResponse:
+    data, stored = request.POST or None, design_of(study)
+    form = DesignForm(data, instance=copy(study))
+    criteria_class = PreferenceFormSet if study.is_pairwise else CriteriaFormSet
+    criteria = criteria_class(data, initial=stored["criteria"], prefix="criteria")
+    questions = QuestionsFormSet(data, initial=stored["questions"], prefix="questions")
+
+    def save() -> None:
+        update_study(study, criteria=criteria.kept(), questions=questions.kept(), **form.cleaned_data)  # type: ignore[attr-defined]
+
+    if criteria.is_valid() and questions.is_valid() and applied(form, save):
+        messages.success(request, "Saved the design.")
+        return redirect("study-design", study.pk)
+    context = {"study": study, "form": form, "criteria": criteria, "questions": questions}
+    return render(request, "studies/design.html", context)
+
+
+@study_page
+def recruitment(request: HttpRequest, study: Study) -> HttpResponse:
+    form = RecruitmentForm(request.POST or None, instance=copy(study))
+    if applied(form, lambda: update_study(study, **form.cleaned_data)):
+        messages.success(request, "Saved the recruitment settings.")
+        return redirect("study-recruitment", study.pk)
+    link = study_link(study, origin(request))
+    context = {
+        "study": study,
+        "form": form,
+        "link": link,
+        "is_local": is_local(link),
+        "invitations": invitation_links(study, origin(request)),
+        "invitations_form": InvitationsForm(),
+    }
+    return render(request, "studies/recruitment.html", context)
+
+
+@require_POST
+@study_page
+def add_invitations(request: HttpRequest, study: Study) -> HttpResponse:
+    invite(study, cleaned(InvitationsForm(request.POST))["count"])
+    return redirect("study-recruitment", study.pk)

@@ -1,0 +1,78 @@
+"""The list of studies, a new study, and a study's first page."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.db.models import Count, Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from storyapp.models import Collection
+from studies.forms.researcher import NewStudyForm
+from studies.models import Participant, Study
+from studies.services import designs, lifecycle
+from studies.services.monitoring import progress_of
+from studies.services.plan import Plan
+from studies.services.recruitment import is_local, study_link
+from studies.services.stimuli import rendered_stories, suggested_stories
+from studies.views.pages import origin, study_page
+
+
+def study_list(request: HttpRequest) -> HttpResponse:
+    finished = Count("participants", filter=Q(participants__stage=Participant.Stage.FINISHED))
+    studies = Study.objects.annotate(finished=finished).order_by("-pk")
+    return render(request, "studies/list.html", {"studies": studies})
+
+
+def new_study(request: HttpRequest) -> HttpResponse:
+    offered = rendered_stories()
+    initial: dict[str, Any] = {"name": "New study", "stories": []}
+    if (pk := request.GET.get("collection", "")).isdecimal():
+        collection = get_object_or_404(Collection, pk=pk)
+        offered = offered.filter(ideation__collection=collection)
+        initial = {"name": collection.name, "stories": [story.pk for story in suggested_stories(collection)]}
+    form = NewStudyForm(request.POST or None, initial=initial)
+    if form.is_valid():
+        return redirect(designs.create_study(**form.cleaned_data))
+    ticked = [str(pk) for pk in form["stories"].value() or []]
+    return render(request, "studies/new.html", {"form": form, "stories": offered, "ticked": ticked})
+
+
+@study_page
+def overview(request: HttpRequest, study: Study) -> HttpResponse:
+    if study.is_draft:
+        return render(request, "studies/draft.html", {"study": study, "plan": Plan(study)})
+    link = study_link(study, origin(request))
+    context = {"study": study, "progress": progress_of(study), "link": link, "is_local": is_local(link)}
+    return render(
+        request, "studies/_progress.html" if "HX-Request" in request.headers else "studies/live.html", context
+    )
+
+
+@require_POST
+@study_page
+def launch(request: HttpRequest, study: Study) -> HttpResponse:
+    lifecycle.launch(study, allow_sensitive="allow_sensitive" in request.POST)
+    return redirect(study)
+
+
+@require_POST
+@study_page
+def change_state(request: HttpRequest, study: Study, change: str) -> HttpResponse:
+    lifecycle.change_state(study, change)
+    return redirect(study)
+
+
+@require_POST
+@study_page
+def duplicate(request: HttpRequest, study: Study) -> HttpResponse:
+    return redirect(designs.duplicate_study(study))
+
+
+@require_POST
+@study_page
+def delete(request: HttpRequest, study: Study) -> HttpResponse:
+    designs.delete_study(study)
+    messages.success(request, f"Deleted “{study}”.")
+    return redirect("studies")

@@ -1,0 +1,50 @@
+"""What the researchers' views share."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django import forms
+from django.http import HttpRequest
+from django.http.response import HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect
+
+from compute.errors import UserError
+from storyapp.views.notices import errors_as_messages
+from studies.models import Study
+
+
+def study_page(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpResponseBase]:
+    """Finds the study, and shows a refusal as a message on its overview."""
+
+    @wraps(view)
+    def page(request: HttpRequest, pk: int, **kwargs: Any) -> HttpResponseBase:
+        study = get_object_or_404(Study, pk=pk)
+        with errors_as_messages(request):
+            return view(request, study, **kwargs)
+        return redirect("study", pk)
+
+    return page
+
+
+def applied(form: forms.BaseForm, service: Callable[[], object]) -> bool:
+    """Run the service for a valid form. A refusal joins the form's errors, so that nothing typed is lost."""
+    if not form.is_valid():
+        return False
+    try:
+        service()
+    except UserError as error:
+        form.add_error(None, str(error))
+        return False
+    return True
+
+
+def cleaned(form: forms.BaseForm) -> dict[str, Any]:
+    """For small forms, whose faults a message can report."""
+    if not form.is_valid():
+        raise UserError(" ".join(str(error) for errors in form.errors.values() for error in errors))
+    return form.cleaned_data
+
+
+def origin(request: HttpRequest) -> str:
+    return request.build_absolute_uri("/")

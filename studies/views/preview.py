@@ -1,0 +1,75 @@
+"""A walk through the participant's screens with rows that are never saved."""
+
+import random
+from collections.abc import Iterator
+
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
+
+from studies.forms.participant import AnswerForm
+from studies.models import Participant, Role, Study, Trial
+from studies.services.assignment import plan_session
+from studies.services.marking import practice_feedback
+from studies.services.plan import Plan
+from studies.services.sessions import ORDER, has_stage
+from studies.views.session import INCOMPLETE, refuse
+from studies.views.steps import PLAIN_STEPS, Consent, Feedback, Judging, Step
+
+Stage = Participant.Stage
+
+
+def preview(request: HttpRequest, pk: int, number: int) -> HttpResponse:
+    plan = Plan(get_object_or_404(Study, pk=pk))
+    if plan.problems:
+        messages.error(request, f"There is nothing to preview yet. {' '.join(plan.problems)}")
+        return redirect(plan.study)
+    steps = list(_steps(plan))
+    if number >= len(steps):
+        raise Http404
+    step = steps[number]
+    onward = reverse("study-preview", args=[pk, number + 1]) if number + 1 < len(steps) else None
+    if request.method == "POST":
+        if request.POST.get("step", "").endswith(Feedback.SUFFIX):
+            return redirect(onward or plan.study)
+        form = step.form(request.POST)
+        if not form.is_valid():
+            return refuse(INCOMPLETE)
+        if not (isinstance(form, AnswerForm) and form.trial.role == Role.PRACTICE):
+            return redirect(onward or plan.study)
+        form.trial.feedback = practice_feedback(form.trial, form.answer())
+        step = Feedback(step.participant, form.trial)
+    return step.show(request, _video_address, is_preview=True, onward=onward, minutes=plan.minutes)
+
+
+def _steps(plan: Plan) -> Iterator[Step]:
+    def visitor(stage: str) -> Participant:
+        return Participant(study=plan.study, token="0" * 32, stage=stage)
+
+    yield Consent(visitor(Stage.INSTRUCTIONS))
+    session = _session(plan, visitor(Stage.TRIALS))
+    for stage in ORDER:
+        if stage not in PLAIN_STEPS:
+            trials = [
+                trial for trial in session if (trial.role == Role.PRACTICE) == (stage == Stage.PRACTICE)
+            ]
+            for index, trial in enumerate(trials):
+                yield Judging(visitor(stage), trial, number=index + 1, count=len(trials))
+        elif has_stage(plan.study, stage):
+            yield PLAIN_STEPS[stage](visitor(stage))
+
+
+def _session(plan: Plan, visitor: Participant) -> list[Trial]:
+    """The same on every request, so that a step's number is enough to find it again."""
+    chance = random.Random(plan.study.pk)
+    session = plan_session(visitor, plan.tasks, chance)
+    tasks = chance.sample(plan.real_tasks, plan.trials_each)
+    for trial in session:
+        if trial.role == Role.REAL:
+            trial.task = tasks.pop()
+    return session
+
+
+def _video_address(trial: Trial, place: int) -> str:
+    return reverse("study-video-file", args=[trial.participant.study.pk, trial.stimuli[place].pk])

@@ -1,0 +1,65 @@
+"""Reviewing participants and exporting the data. Verdicts and panel ids are for admins only."""
+
+from typing import cast
+
+from django.contrib import messages
+from django.contrib.auth.models import User
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from studies.forms.researcher import VerdictForm
+from studies.models import Study
+from studies.services import export, review
+from studies.views.pages import cleaned, study_page
+
+
+def _admin(request: HttpRequest) -> User:
+    if not request.user.is_staff:
+        raise PermissionDenied
+    return cast(User, request.user)
+
+
+@study_page
+def participant_list(request: HttpRequest, study: Study) -> HttpResponse:
+    files = [name for name in export.TABLES if request.user.is_staff or name != export.PANEL_IDS]
+    context = {"study": study, "records": review.records(study.participants.all()), "files": files}
+    return render(request, "studies/participants.html", context)
+
+
+@study_page
+def participant(request: HttpRequest, study: Study, participant_pk: int) -> HttpResponse:
+    person = get_object_or_404(study.participants, pk=participant_pk)
+    only = study.participants.filter(pk=person.pk)
+    context = {
+        "study": study,
+        "participant": person,
+        "record": review.records(only)[0],
+        "trials": review.finished_trials(only),
+        "verdicts": person.verdicts.select_related("decided_by"),
+    }
+    return render(request, "studies/review.html", context)
+
+
+@require_POST
+@study_page
+def decide(request: HttpRequest, study: Study) -> HttpResponse:
+    admin, given = _admin(request), cleaned(VerdictForm(request.POST, study))
+    matter, word = given["verdict"].split()
+    people = given["participants"]
+    review.decide(people, matter, word == "yes", admin, given["note"])
+    messages.success(request, "Recorded the verdict.")
+    return redirect(people[0]) if len(people) == 1 else redirect("study-participants", study.pk)
+
+
+@study_page
+def download(request: HttpRequest, study: Study, name: str) -> HttpResponse:
+    if name not in export.TABLES:
+        raise Http404
+    if name == export.PANEL_IDS:
+        _admin(request)
+    headers = {"Content-Disposition": f'attachment; filename="study-{study.pk}-{name}"'}
+    return HttpResponse(
+        export.csv_bytes(study, name), content_type="text/csv; charset=utf-8", headers=headers
+    )

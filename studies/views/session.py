@@ -1,0 +1,155 @@
+"""The pages that participants reach without an account.
+
+A person's address carries a secret token, so nothing depends on cookies. No other site can know that
+address, which is why these forms need no CSRF cookie either.
+"""
+
+import re
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.conf import settings
+from django.contrib.auth.decorators import login_not_required
+from django.db import transaction
+from django.http import Http404, HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.csrf import csrf_exempt
+
+from compute.errors import UserError
+from storyapp.views.files import send_file
+from studies.models import Participant, Study, Trial
+from studies.models.tokens import TOKEN_PATTERN, new_token
+from studies.services import checks, sessions
+from studies.services.plan import Plan
+from studies.services.recruitment import panel_id_in, return_address, session_path
+from studies.views.steps import Consent, Ending, current_step, submitted_step
+
+COOKIE = "participant"
+COOKIE_SECONDS = 90 * 24 * 3600
+INCOMPLETE = "Please answer every question."
+
+
+def participant_page(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    """Finds the study, and turns a refusal into a page that explains it."""
+
+    @login_not_required
+    @csrf_exempt
+    @never_cache
+    @wraps(view)
+    def page(request: HttpRequest, study_token: str, **kwargs: Any) -> HttpResponse:
+        study = get_object_or_404(Study, token=study_token)
+        try:
+            return view(request, study, **kwargs)
+        except UserError as error:
+            return render(
+                request, "studies/participant/notice.html", {"study": study, "notice": error}, status=403
+            )
+
+    return page
+
+
+@participant_page
+def join(request: HttpRequest, study: Study) -> HttpResponse:
+    """Hand out a personal address. Nothing is stored before consent, so link previews leave no trace."""
+    remembered = request.COOKIES.get(COOKIE, "")
+    # On a panel the id says who this is, and people may share a computer.
+    is_known = not study.uses_panel and re.fullmatch(TOKEN_PATTERN, remembered)
+    token = remembered if is_known else new_token()
+    response = redirect(_with_query(session_path(study, token), request))
+    if study.recruitment == Study.Recruitment.OPEN:
+        secure = settings.SESSION_COOKIE_SECURE
+        response.set_cookie(
+            COOKIE, token, COOKIE_SECONDS, path=request.path, secure=secure, httponly=True, samesite="Lax"
+        )
+    return response
+
+
+def _with_query(path: str, request: HttpRequest) -> str:
+    return f"{path}?{request.GET.urlencode()}" if request.GET else path
+
+
+@participant_page
+def session(request: HttpRequest, study: Study, token: str) -> HttpResponse:
+    """Always shows wherever the participant has got to, which is what makes every kind of return resume."""
+    with transaction.atomic():
+        participant = study.participants.filter(token=token).first()
+        if participant and request.method == "POST":
+            return _submit(request, participant)
+        step = current_step(participant) if participant else None
+    return step.show(request, _video_address) if step else _ask_consent(request, study, token)
+
+
+def _submit(request: HttpRequest, participant: Participant) -> HttpResponse:
+    key = request.POST.get("step", "")
+    if key == "withdraw":
+        sessions.withdraw(participant)
+    elif step := submitted_step(participant, key):
+        form = step.form(request.POST)
+        if not form.is_valid():
+            return refuse(INCOMPLETE)
+        try:
+            step.accept(form)
+        except UserError as error:
+            return refuse(str(error))
+    return redirect(request.path)
+
+
+def refuse(reason: str) -> HttpResponse:
+    """The page shows the reason in place, and keeps what was watched and chosen."""
+    return HttpResponse(reason, status=422, content_type="text/plain; charset=utf-8")
+
+
+def _ask_consent(request: HttpRequest, study: Study, token: str) -> HttpResponse:
+    if request.POST.get("step") == Consent.key and "decline" not in request.POST:
+        return redirect(session_path(study, sessions.enrol(study, token, request.GET).token))
+    if known := sessions.returning(study, request.GET):
+        return redirect(session_path(study, known.token))
+    visitor = Participant(study=study, token=token, panel_id=panel_id_in(study, request.GET))
+    if "decline" in request.POST:
+        visitor.stage = Participant.Stage.WITHDRAWN
+        return Ending(visitor).show(request, _video_address)
+    sessions.check_admission(study, token)
+    return Consent(visitor).show(request, _video_address, minutes=Plan(study).minutes)
+
+
+@participant_page
+def leave(request: HttpRequest, study: Study, token: str) -> HttpResponse:
+    """Back to the panel, with the code that fits how the session ended."""
+    participant = study.participants.filter(token=token).first()
+    if participant is None:
+        address = return_address(study, Participant.Stage.WITHDRAWN, panel_id_in(study, request.GET))
+    elif participant.has_ended or participant.is_cut_off:
+        address = return_address(study, participant.stage, participant.panel_id)
+    else:
+        address = ""
+    return redirect(address or session_path(study, token))
+
+
+def _video_address(trial: Trial, place: int) -> str:
+    participant = trial.participant
+    return reverse("session-video", args=[participant.study.token, participant.token, trial.token, place])
+
+
+@login_not_required
+def video(
+    request: HttpRequest, study_token: str, token: str, trial_token: str, place: int
+) -> HttpResponseBase:
+    """Addressed by trial, so that no two people, and no two showings, share an address."""
+    waiting = Trial.objects.filter(
+        participant__study__token=study_token, participant__token=token, state=Trial.State.WAITING
+    ).exclude(participant__study__state=Study.State.CLOSED)
+    trial = get_object_or_404(
+        waiting.select_related("task__one__study", "task__other__study"), token=trial_token
+    )
+    if place >= len(trial.stimuli):
+        raise Http404
+    return send_file(request, trial.stimuli[place].own_path, "video/mp4")
+
+
+@login_not_required
+def beeps(request: HttpRequest, study_token: str, token: str, attempt: int) -> HttpResponseBase:
+    return send_file(request, checks.beeps_file(token, attempt), "audio/wav")

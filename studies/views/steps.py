@@ -1,0 +1,194 @@
+"""The screens of a session. Participants and the preview see the same ones; only participants `accept`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+from django import forms
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import render
+from django.urls import reverse
+
+from studies.forms.participant import AnswerForm, QuestionsForm, SkipForm, SoundForm
+from studies.models import Participant, Trial
+from studies.services import checks, sessions, trials
+from studies.services.recruitment import code_for, return_address
+
+Stage = Participant.Stage
+# The address of the video that plays at this place in a trial.
+VideoAddress = Callable[[Trial, int], str]
+
+
+@dataclass
+class Step:
+    participant: Participant
+    page: ClassVar[str]
+
+    @property
+    def key(self) -> str:
+        """Sent back with the form. One that is no longer current marks a repeat, which changes nothing."""
+        person = self.participant
+        return f"{person.stage}-{person.sound_failures + person.comprehension_failures}"
+
+    def form(self, data: QueryDict | None = None) -> Any:
+        return forms.Form(data)
+
+    def accept(self, form: Any) -> None:
+        sessions.advance(self.participant)
+
+    def context(self, video_address: VideoAddress) -> dict[str, Any]:
+        return {}
+
+    def show(self, request: HttpRequest, video_address: VideoAddress, **extra: Any) -> HttpResponse:
+        shared = {"study": self.participant.study, "participant": self.participant, "step": self}
+        context = shared | {"form": self.form()} | self.context(video_address) | extra
+        return render(request, f"studies/participant/{self.page}.html", context)
+
+
+class Consent(Step):
+    page = "consent"
+    key = "consent"
+
+
+class Instructions(Step):
+    page = "instructions"
+
+
+class SoundCheck(Step):
+    page = "sound"
+
+    def form(self, data: QueryDict | None = None) -> SoundForm:
+        return SoundForm(data)
+
+    def accept(self, form: SoundForm) -> None:
+        checks.check_sound(self.participant, form.cleaned_data["heard"])
+
+    def context(self, video_address: VideoAddress) -> dict[str, Any]:
+        person = self.participant
+        return {
+            "beeps": reverse("session-beeps", args=[person.study.token, person.token, person.sound_failures]),
+            "tries_left": checks.SOUND_TRIES - person.sound_failures,
+        }
+
+
+class ComprehensionCheck(Step):
+    page = "comprehension"
+
+    def form(self, data: QueryDict | None = None) -> QuestionsForm:
+        return QuestionsForm(data, self.participant.study.comprehension_questions)
+
+    def accept(self, form: QuestionsForm) -> None:
+        checks.check_comprehension(self.participant, form.answers())
+
+
+class Background(Step):
+    page = "background"
+
+    def form(self, data: QueryDict | None = None) -> QuestionsForm:
+        return QuestionsForm(data, self.participant.study.background_questions)
+
+    def accept(self, form: QuestionsForm) -> None:
+        sessions.record_background(self.participant, form.answers())
+
+
+class Ending(Step):
+    page = "ending"
+
+    def accept(self, form: Any) -> None:
+        """There is nothing left to answer."""
+
+    def context(self, video_address: VideoAddress) -> dict[str, Any]:
+        person = self.participant
+        return {
+            "code": code_for(person.study, person.stage),
+            "has_return": bool(return_address(person.study, person.stage, person.panel_id)),
+        }
+
+
+@dataclass
+class Judging(Step):
+    trial: Trial
+    upcoming: Trial | None = None
+    number: int = 1
+    count: int = 1
+    page = "trial"
+
+    @property
+    def key(self) -> str:
+        return self.trial.token
+
+    def form(self, data: QueryDict | None = None) -> AnswerForm | SkipForm:
+        return SkipForm(data) if data and "skip" in data else AnswerForm(data, self.trial)
+
+    def accept(self, form: AnswerForm | SkipForm) -> None:
+        if isinstance(form, SkipForm):
+            trials.skip_trial(self.trial, form.cleaned_data["problem"], form.evidence())
+        else:
+            trials.record_answer(self.trial, form.answer())
+
+    def context(self, video_address: VideoAddress) -> dict[str, Any]:
+        def videos(trial: Trial | None) -> list[dict[str, str]]:
+            stimuli = trial.stimuli if trial else []
+            return [
+                {"url": video_address(trial, place), "title": each.title}
+                for place, each in enumerate(stimuli)
+                if trial
+            ]
+
+        return {"videos": videos(self.trial), "upcoming": videos(self.upcoming)}
+
+
+@dataclass
+class Feedback(Step):
+    trial: Trial
+    page = "feedback"
+    SUFFIX = "-feedback"
+
+    @property
+    def key(self) -> str:
+        return self.trial.token + self.SUFFIX
+
+    def accept(self, form: Any) -> None:
+        trials.dismiss_feedback(self.trial)
+
+
+PLAIN_STEPS: dict[str, type[Step]] = {
+    Stage.INSTRUCTIONS: Instructions,
+    Stage.SOUND: SoundCheck,
+    Stage.COMPREHENSION: ComprehensionCheck,
+    Stage.BACKGROUND: Background,
+    **dict.fromkeys(Participant.ENDINGS, Ending),
+}
+
+
+def trial_step(trial: Trial, **place: Any) -> Step:
+    if trial.state == Trial.State.FEEDBACK:
+        return Feedback(trial.participant, trial)
+    return Judging(trial.participant, trial, **place)
+
+
+def current_step(participant: Participant) -> Step:
+    if participant.is_cut_off:
+        return Ending(participant)
+    while participant.stage not in PLAIN_STEPS:
+        done, left = trials.present_trials(participant)
+        if left:
+            upcoming = left[1] if len(left) > 1 else None
+            return trial_step(left[0], upcoming=upcoming, number=len(done) + 1, count=len(done) + len(left))
+        sessions.advance(participant)
+    if not participant.has_ended:
+        sessions.expect_back(participant)
+    return PLAIN_STEPS[participant.stage](participant)
+
+
+def submitted_step(participant: Participant, key: str) -> Step | None:
+    """The step that a form answers, unless the participant has moved past it."""
+    if participant.is_cut_off:
+        return None
+    if participant.stage in PLAIN_STEPS:
+        step = PLAIN_STEPS[participant.stage](participant)
+    elif trial := trials.trial_on_show(participant, key.removesuffix(Feedback.SUFFIX)):
+        step = trial_step(trial)
+    else:
+        return None
+    return step if step.key == key else None

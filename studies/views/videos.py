@@ -1,0 +1,61 @@
+"""Adding, labelling and removing a study's videos."""
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from storyapp.views.files import send_file
+from studies.forms.researcher import StimulusForm, StoriesForm, UploadForm
+from studies.models import Study
+from studies.services import stimuli
+from studies.services.plan import Plan
+from studies.views.pages import applied, cleaned, study_page
+
+
+@study_page
+def video_list(request: HttpRequest, study: Study) -> HttpResponse:
+    form = UploadForm(request.POST, request.FILES) if request.method == "POST" else UploadForm()
+    if applied(form, lambda: stimuli.add_uploads(study, **form.cleaned_data)):
+        return redirect("study-videos", study.pk)
+    videos = Plan(study).stimuli
+    context = {
+        "study": study,
+        "form": form,
+        "videos": videos,
+        "is_converting": any(video.is_converting for video in videos),
+        "stories": stimuli.rendered_stories().exclude(
+            pk__in=[each.story_id for each in videos if each.story_id]
+        ),
+    }
+    return render(request, "studies/videos.html", context)
+
+
+@require_POST
+@study_page
+def add_stories(request: HttpRequest, study: Study) -> HttpResponse:
+    stimuli.add_stories(study, cleaned(StoriesForm(request.POST))["stories"])
+    return redirect("study-videos", study.pk)
+
+
+@study_page
+def video(request: HttpRequest, study: Study, video_pk: int) -> HttpResponse:
+    stimulus = get_object_or_404(study.stimuli, pk=video_pk)
+    form = StimulusForm(request.POST or None, instance=stimulus)
+    if applied(form, lambda: stimuli.save_stimulus(stimulus)):
+        return redirect("study-videos", study.pk)
+    return render(request, "studies/video.html", {"study": study, "video": stimulus, "form": form})
+
+
+@require_POST
+@study_page
+def remove_video(request: HttpRequest, study: Study, video_pk: int) -> HttpResponse:
+    stimuli.remove_stimulus(get_object_or_404(study.stimuli, pk=video_pk))
+    return redirect("study-videos", study.pk)
+
+
+@study_page
+def video_file(request: HttpRequest, study: Study, video_pk: int) -> HttpResponseBase:
+    if not (path := get_object_or_404(study.stimuli, pk=video_pk).path):
+        raise Http404
+    return send_file(request, path, "video/mp4")

@@ -1,0 +1,104 @@
+import shutil
+from datetime import timedelta
+from itertools import product
+
+import pytest
+from django.db.models import F
+from django.test import Client
+
+from storyapp.models import Clip, Collection, Ideation, Source
+from studies.models import Participant, Stimulus
+from studies.services.designs import create_study
+from studies.services.lifecycle import launch
+from studies.services.recruitment import study_link
+from studies.services.stimuli import save_stimulus, take_copy
+from tests.media import write_video
+from tests.portal.visitor import Visitor, through
+
+CLIP_SECONDS = 0.6
+# Leaves consent, instructions, trials and the ending.
+BARE = {"practice_trials": 0, "attention_checks": 0, "questions": []}
+
+
+@pytest.fixture(scope="session")
+def films(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("films")
+    return {
+        name: write_video(folder / f"{name}.mp4", seconds=CLIP_SECONDS, sound=name == "loud")
+        for name in ("silent", "loud")
+    }
+
+
+@pytest.fixture
+def make_study(db, films):
+    """Videos claim `seconds` as their length: 0 spares a test the wait for the server's clock."""
+
+    def make(
+        kind="rating",
+        *,
+        methods=("ours", "baseline"),
+        items=("beach", "park"),
+        videos=(),
+        film="silent",
+        seconds=0,
+        bare=True,
+        draft=False,
+        **settings,
+    ):
+        study = create_study(kind, name="Trial run", **(BARE if bare else {}) | settings)
+        grid = [
+            {"method": method, "item": item, "title": f"At the {item}"}
+            for method, item in product(methods, items)
+        ]
+        for labels in (*grid, *videos):
+            take_copy(save_stimulus(Stimulus(study=study, **labels)), films[film], seconds)
+        if not draft:
+            launch(study)
+        return study
+
+    return make
+
+
+@pytest.fixture
+def arrive(db):
+    return lambda study, query="": Visitor(through(Client()), study_link(study, "").split("?")[0] + query)
+
+
+@pytest.fixture
+def a_day_passes(db):
+    return lambda: Participant.objects.update(expected_by=F("expected_by") - timedelta(days=1))
+
+
+@pytest.fixture
+def album(db):
+    collection = Collection.objects.create(name="Album")
+    source = Source.objects.bulk_create(
+        [Source(collection=collection, path="a.mp4", digest="a", width=16, height=9)]
+    )[0]
+    for start in range(8):
+        Clip.objects.create(
+            collection=collection,
+            source=source,
+            start=start,
+            end=start + 1,
+            best_start=start,
+            best_end=start + 1,
+        )
+    return collection
+
+
+@pytest.fixture
+def make_story(album, films):
+    def make(method, clip_numbers, title="A day out", is_draft=False):
+        ideation = Ideation.objects.create(collection=album, method=method, is_draft=is_draft)
+        story = ideation.stories.create(
+            rank=0, title=title, video_name=f"{method}-{ideation.pk}.mp4", seconds=CLIP_SECONDS
+        )
+        clips = list(album.clips.all())
+        for position, number in enumerate(clip_numbers):
+            story.parts.create(clip=clips[number], position=position, start=number, end=number + 1)
+        story.video_path.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(films["silent"], story.video_path)
+        return story
+
+    return make
