@@ -21,10 +21,13 @@ from compute.progress import silent
 
 
 @torch.inference_mode()
-def embed_pictures(name: str, pictures: Sequence[Image.Image]) -> np.ndarray:
-    model, processor = picture_tower(name)
-    pixels = processor(images=list(pictures), return_tensors="pt")["pixel_values"]
-    return _unit_rows(model.get_image_features(pixels.to(model.device, model.dtype)))
+def embed_pictures(name: str, pictures: Sequence[Image.Image], side: int | None) -> np.ndarray:
+    """`side` is the pixels across that the model is shown; None is the size that it was trained on."""
+    model, processor = _picture_tower(name)
+    size = {"size": {"height": side, "width": side}} if side else {}
+    pixels = processor(images=list(pictures), return_tensors="pt", **size)["pixel_values"]
+    pixels = pixels.to(model.device, model.dtype)
+    return _unit_rows(model.get_image_features(pixels, interpolate_pos_encoding=bool(side)))
 
 
 @torch.inference_mode()
@@ -42,7 +45,7 @@ def embed_phrases(name: str, phrases: Sequence[str]) -> np.ndarray:
 
 
 @cache
-def picture_tower(name: str) -> tuple[Any, Any]:
+def _picture_tower(name: str) -> tuple[Any, Any]:
     model = load_model(_Without("text_model"), name, silent, allow_int8=True)
     return model, AutoImageProcessor.from_pretrained(fetch_model(name))
 

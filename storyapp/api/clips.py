@@ -18,7 +18,15 @@ class ClipSerializer(serializers.ModelSerializer[Clip]):
 
     class Meta:
         model = Clip
-        read_only_fields = ["start", "end", "best_start", "best_end", "overruled_flags", "duplicate_of"]
+        read_only_fields = [
+            "start",
+            "end",
+            "best_start",
+            "best_end",
+            "understanding",
+            "overruled_flags",
+            "duplicate_of",
+        ]
         fields = [
             *("id", "source", "width", "height", "captured_at", "is_photo", "original"),
             *("description", "tags", "flags", "is_hidden"),

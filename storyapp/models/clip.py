@@ -43,6 +43,11 @@ class Clip(models.Model):
     best_end = models.FloatField()
     description = models.TextField(blank=True)
     tags = models.JSONField(default=list, blank=True)
+    understanding = models.JSONField(
+        default=dict,
+        blank=True,
+        help_text="story_types, emotions, characters and actions, as a model saw them.",
+    )
     is_corrected = models.BooleanField(default=False, help_text="A person wrote the description or tags.")
     flags = models.JSONField(default=list, blank=True, help_text="Those in force.")
     overruled_flags = models.JSONField(default=list, blank=True, help_text="Those a person took off.")
@@ -104,7 +109,9 @@ class Embedding(models.Model):
     """What an image model made of a clip's frame."""
 
     clip = models.ForeignKey(Clip, models.CASCADE, related_name="embeddings")
-    model_name = models.CharField(max_length=500)
+    model_name = models.CharField(
+        max_length=500, help_text="With the picture size, where it is not the model's own."
+    )
     vector = models.BinaryField(help_text="Unit length, as 32-bit floats.")
 
     class Meta:

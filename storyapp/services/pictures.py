@@ -29,7 +29,7 @@ def clip_frames(clip: Clip) -> list[Path]:
         from compute.video.decode import frames_at
 
         times = [clip.start + clip.seconds * (index + 0.5) / len(paths) for index in range(len(paths))]
-        save_frames(clip, frames_at(_original(clip), times, FRAME_SIDE))
+        save_frames(clip, frames_at(original_path(clip), times, FRAME_SIDE))
     return paths
 
 
@@ -44,7 +44,7 @@ def clip_preview(clip: Clip) -> Path:
     if not clip.preview_path.exists():
         from compute.render.copies import preview
 
-        preview(_original(clip), clip.best_start, clip.best_end, clip.preview_path)
+        preview(original_path(clip), clip.best_start, clip.best_end, clip.preview_path)
     return clip.preview_path
 
 
@@ -54,13 +54,14 @@ def clip_video(clip: Clip) -> Path:
         from compute.render.encode import render
         from compute.render.timeline import Segment, Timeline
 
-        timeline = Timeline([Segment(_original(clip), clip.start, clip.end)], *PLAYER_SIZE)
+        timeline = Timeline([Segment(original_path(clip), clip.start, clip.end)], *PLAYER_SIZE)
         with TemporaryDirectory() as scratch:
             render(timeline, clip.video_path, Path(scratch), silent)
     return clip.video_path
 
 
-def _original(clip: Clip) -> Path:
+def original_path(clip: Clip) -> Path:
+    """Refuses a path that no longer holds the clip's content."""
     if not check_original(clip.source):
         raise UserError(f"The original {clip.source.path} is no longer there.")
     return Path(clip.source.path)

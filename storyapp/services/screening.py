@@ -17,15 +17,19 @@ from storyapp.services.pictures import clip_frames
 def screen_clips(collection: Collection, progress: Progress) -> None:
     clips = list(_present_clips(collection))
     vectors = clip_embeddings(clips, progress)
-    if new := [index for index, clip in enumerate(clips) if not clip.is_screened]:
-        phrases = phrase_embeddings([*SENSITIVE_PHRASES, *ORDINARY_PHRASES], progress)
-        verdicts = stands_out(vectors[new], *np.split(phrases, [len(SENSITIVE_PHRASES)]))
-        with transaction.atomic():
-            for index, is_sensitive in zip(new, verdicts, strict=True):
-                if is_sensitive:
-                    _set_flag(clips[index].pk, Flag.SENSITIVE, True)
-                Clip.objects.filter(pk=clips[index].pk).update(is_screened=True)
     flag_duplicates(collection)
+    if new := [index for index, clip in enumerate(clips) if not clip.is_screened]:
+        _flag_sensitive([clips[index] for index in new], vectors[new], progress)
+
+
+def _flag_sensitive(clips: list[Clip], vectors: np.ndarray, progress: Progress) -> None:
+    phrases = phrase_embeddings([*SENSITIVE_PHRASES, *ORDINARY_PHRASES], progress)
+    verdicts = stands_out(vectors, *np.split(phrases, [len(SENSITIVE_PHRASES)]))
+    with transaction.atomic():
+        for clip, is_sensitive in zip(clips, verdicts, strict=True):
+            if is_sensitive:
+                _set_flag(clip.pk, Flag.SENSITIVE, True)
+            Clip.objects.filter(pk=clip.pk).update(is_screened=True)
 
 
 def flag_duplicates(collection: Collection) -> None:

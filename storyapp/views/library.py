@@ -7,7 +7,7 @@ from django.shortcuts import get_object_or_404, render
 
 from compute.errors import UserError
 from storyapp.forms.library import SelectionForm
-from storyapp.models import Collection
+from storyapp.models import Collection, Source
 from storyapp.services.browsing import clips_in_order, select_clips
 from storyapp.services.search import await_query
 
@@ -21,6 +21,7 @@ def library(request: HttpRequest, pk: int) -> HttpResponse:
     counts = collection.clips.aggregate(
         total=Count("pk"),
         unscreened=Count("pk", Q(is_screened=False)),
+        lost=Count("pk", ~Q(source__state=Source.State.PRESENT)),
         undescribed=Count("pk", Q(description="")),
     )
     # The page asks again while jobs run; it is left alone until they have changed something.

@@ -1,0 +1,65 @@
+"""How long until the album is searchable and has its first drafts, beside the time it takes to decode?
+
+The yardstick decodes every video frame with PyAV and does nothing with it: once as PyAV does by default,
+and once with frame threads on every core. The product then starts from an empty data folder, with its
+model downloaded but not imported. The clock stops when the drafts exist and one search has been answered.
+The target is three times the decode. Usage: python -m benchmarks.first_drafts
+"""
+
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import av
+
+from benchmarks.scratch_home import footage_folder, start_django
+
+
+def timed(label: str, work: Callable[[], object]) -> float:
+    wall, cpu = time.perf_counter(), time.process_time()
+    work()
+    wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
+    print(f"{label:<32}{wall:6.1f} s wall {cpu:6.1f} s CPU", flush=True)
+    return wall
+
+
+def decode(album: Path, thread_type: str) -> None:
+    for path in sorted(album.iterdir()):
+        with av.open(path) as container:
+            container.streams.video[0].thread_type = thread_type
+            for _ in container.decode(video=0):
+                pass
+
+
+def run_product(album: Path) -> float:
+    seconds = timed("start, and make the database", start_django)
+    started = time.perf_counter()
+    from storyapp.services.drafts import draft_stories
+
+    from compute.progress import silent
+    from storyapp.models import Collection
+    from storyapp.services.browsing import Selection, select_clips
+    from storyapp.services.ingest import ingest
+
+    collection = Collection.objects.create(name="Album")
+    timed("ingest: cut, embed, flag", lambda: ingest(collection, [album], silent))
+    timed("drafts", lambda: draft_stories(collection, silent))
+    timed("first search", lambda: select_clips(collection, Selection(search="waterfall from above")))
+    seconds += time.perf_counter() - started
+    print(f"{collection.clips.count()} clips, {collection.ideations.get().stories.count()} drafts")
+    timed("ingest again (not counted)", lambda: ingest(collection, [album], silent))
+    return seconds
+
+
+def main() -> None:
+    album = footage_folder("album")
+    default = timed("decode, default threads", lambda: decode(album, "SLICE"))
+    threaded = timed("decode, frame threads", lambda: decode(album, "AUTO"))
+    seconds = run_product(album)
+    print(
+        f"{seconds:.1f} s: {seconds / threaded:.2f}x the threaded decode, {seconds / default:.2f}x the default"
+    )
+
+
+if __name__ == "__main__":
+    main()
