@@ -56,9 +56,7 @@ def main() -> None:
     default = timed("decode, default threads", lambda: decode(album, "SLICE"))
     threaded = timed("decode, frame threads", lambda: decode(album, "AUTO"))
     seconds = run_product(album)
-    print(
-        f"{seconds:.1f} s: {seconds / threaded:.2f}x the threaded decode, {seconds / default:.2f}x the default"
-    )
+    print(f"{seconds:.1f} s: {seconds / threaded:.2f}x threaded, {seconds / default:.2f}x default decoding")
 
 
 if __name__ == "__main__":

@@ -63,9 +63,7 @@ def report_search(label: str, names: np.ndarray, vectors: np.ndarray, queries: d
     words = sorted(set(truth))
     by_theme = zip(words, phrase_embeddings(words, silent) @ vectors[kept].T, strict=True)
     precision = np.mean([average_precision_score(truth == word, row) for word, row in by_theme])
-    print(
-        f"{label}: of {len(ranks)} queries {(ranks == 1).sum()} first, {(ranks <= 3).sum()} in the first three;"
-    )
+    print(f"{label}: of {len(ranks)} queries {(ranks == 1).sum()} first, {(ranks <= 3).sum()} in the top 3")
     print(f"  mean average precision on {len(words)} themes {precision:.2f}", flush=True)
 
 

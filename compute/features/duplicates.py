@@ -10,9 +10,9 @@ import numpy as np
 from PIL import Image
 
 LAYOUT_SIDE = 16
-# Pairs of least embedding cosine and least layout correlation. The second is for heavily compressed
-# copies, whose blur moves the embedding and leaves the layout.
-THRESHOLDS = ((0.90, 0.94), (0.80, 0.995))
+# Pairs of least embedding cosine and least layout correlation. Heavy compression moves the embedding
+# and leaves the layout, so a closer layout makes up for a lower cosine.
+THRESHOLDS = ((0.90, 0.92), (0.85, 0.97), (0.80, 0.995))
 
 
 def find_duplicates(

@@ -15,11 +15,19 @@ from storyapp.models import Clip, Embedding, Source
 from storyapp.services.pictures import clip_frame
 
 DEFAULT_VISUAL_MODEL = "google/siglip-base-patch16-224"
+# Half the work of the 224 pixels it was trained on. Other models have not been measured, and keep their size.
+PICTURE_SIDES = {DEFAULT_VISUAL_MODEL: 160}
 BATCH_SIZE = 8
 
 
 def visual_model_name() -> str:
     return settings.VISUAL_MODEL or DEFAULT_VISUAL_MODEL
+
+
+def vector_kind() -> str:
+    """What a stored vector must have been made with to be used."""
+    name = visual_model_name()
+    return f"{name} at {PICTURE_SIDES[name]} px" if name in PICTURE_SIDES else name
 
 
 def _visual(progress: Progress) -> ModuleType:
@@ -36,18 +44,17 @@ def clip_embeddings(clips: Iterable[Clip], progress: Progress) -> np.ndarray:
     vectors = stored_vectors(Clip.objects.filter(collection__in={clip.collection_id for clip in clips}))
     vectors |= _borrow([clip for clip in clips if clip.pk not in vectors])
     if missing := [clip for clip in clips if clip.pk not in vectors]:
-        visual = _visual(progress)
+        visual, name = _visual(progress), visual_model_name()
         for batch in batches(missing, BATCH_SIZE, "Making clips searchable", progress):
-            rows = visual.embed_pictures(
-                visual_model_name(), [Image.open(clip_frame(clip)) for clip in batch]
-            )
+            frames = [Image.open(clip_frame(clip)) for clip in batch]
+            rows = visual.embed_pictures(name, frames, PICTURE_SIDES.get(name))
             vectors |= _store({clip.pk: row for clip, row in zip(batch, rows, strict=True)})
     return np.stack([vectors[clip.pk] for clip in clips]) if clips else np.empty((0, 0), np.float32)
 
 
 def stored_vectors(clips: Iterable[Clip]) -> dict[int, np.ndarray]:
     """By clip id, for those that have one."""
-    rows = Embedding.objects.filter(clip__in=clips, model_name=visual_model_name())
+    rows = Embedding.objects.filter(clip__in=clips, model_name=vector_kind())
     return {pk: np.frombuffer(vector, np.float32) for pk, vector in rows.values_list("clip_id", "vector")}
 
 
@@ -61,7 +68,7 @@ def _borrow(clips: list[Clip]) -> dict[int, np.ndarray]:
 
 
 def _store(vectors: dict[int, np.ndarray]) -> dict[int, np.ndarray]:
-    name = visual_model_name()
+    name = vector_kind()
     rows = [Embedding(clip_id=pk, model_name=name, vector=row.tobytes()) for pk, row in vectors.items()]
     Embedding.objects.bulk_create(rows, ignore_conflicts=True)
     return vectors

@@ -5,7 +5,7 @@ from pathlib import PurePath
 import numpy as np
 
 from storyapp.models import Clip, Embedding, Source
-from storyapp.services.embeddings import visual_model_name
+from storyapp.services.embeddings import vector_kind
 
 SIGLIP_WIDTH = 768
 
@@ -27,7 +27,7 @@ def add_many_clips(collection, count):
     vectors = np.random.default_rng(first).standard_normal((count, SIGLIP_WIDTH), np.float32)
     vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
     Embedding.objects.bulk_create(
-        Embedding(clip=clip, model_name=visual_model_name(), vector=vector.tobytes())
+        Embedding(clip=clip, model_name=vector_kind(), vector=vector.tobytes())
         for clip, vector in zip(clips, vectors, strict=True)
     )
     return clips
