@@ -12,7 +12,7 @@ WATCH_MILLISECONDS = 120_000
 
 
 def create_and_launch(page, kind, **design):
-    """From the “New study” page to the participants' link. `design` sets numbers, such as trials_per_person."""
+    """From “New study” to the participants' link. `design` sets numbers, such as trials_per_person."""
     page.get_by_role("radio", name=f"{kind.capitalize()}:").check()
     page.get_by_role("button", name="Create study").click()
     if design:

@@ -59,6 +59,7 @@ export class Player {
     }
     // A failure also fires the error event, and a pause may overtake the start.
     video.play().catch(() => {});
+    this.trial.refresh();
   }
 
   #onTime() {

@@ -15,11 +15,10 @@ class Strict(serializers.ModelSerializer):
     """Refuses unknown keys, since a misspelt setting would otherwise launch with its default."""
 
     def to_internal_value(self, data: Any) -> Any:
+        settings = [name for name, field in self.fields.items() if not field.read_only]
         for key in data if isinstance(data, Mapping) else ():
-            if key not in self.fields:
-                hint = "".join(
-                    f" Did you mean {name}?" for name in get_close_matches(key, list(self.fields), 1)
-                )
+            if key not in settings:
+                hint = "".join(f" Did you mean {name}?" for name in get_close_matches(key, settings, 1))
                 raise serializers.ValidationError({key: [f"There is no such setting.{hint}"]})
         return super().to_internal_value(data)
 
@@ -91,7 +90,7 @@ class PlanSerializer(serializers.Serializer):
 class CoverageSerializer(serializers.Serializer):
     task = serializers.CharField()
     answers = serializers.IntegerField(source="task.answers")
-    held = serializers.IntegerField()
+    watching = serializers.IntegerField()
     skips = serializers.IntegerField()
 
 
@@ -100,6 +99,10 @@ class ProgressSerializer(serializers.Serializer):
     wanted = serializers.IntegerField()
     statuses = serializers.DictField()
     coverage = CoverageSerializer(many=True)
+
+
+class AnswersQuerySerializer(serializers.Serializer):
+    include_excluded = serializers.BooleanField(default=False)
 
 
 class LaunchSerializer(serializers.Serializer):

@@ -6,6 +6,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from studies.api.serializers import (
+    AnswersQuerySerializer,
     LaunchSerializer,
     PlanSerializer,
     ProgressSerializer,
@@ -20,8 +21,8 @@ from studies.services.monitoring import progress_of
 from studies.services.plan import Plan
 
 
-def _given(serializer_class: type[serializers.Serializer], request: Request) -> dict[str, Any]:
-    serializer = serializer_class(data=request.data)
+def _given(serializer_class: type[serializers.Serializer], data: Any) -> dict[str, Any]:
+    serializer = serializer_class(data=data)
     serializer.is_valid(raise_exception=True)
     return dict(serializer.validated_data)
 
@@ -34,10 +35,12 @@ class StudyViewSet(viewsets.ReadOnlyModelViewSet):
         return Response(self.get_serializer(self.get_queryset().get(pk=study.pk)).data, code)
 
     def create(self, request: Request) -> Response:
-        return self._shown(designs.create_study(**_given(StudySerializer, request)), status.HTTP_201_CREATED)
+        return self._shown(
+            designs.create_study(**_given(StudySerializer, request.data)), status.HTTP_201_CREATED
+        )
 
     def partial_update(self, request: Request, pk: str) -> Response:
-        designs.update_study(study := self.get_object(), **_given(StudyChangeSerializer, request))
+        designs.update_study(study := self.get_object(), **_given(StudyChangeSerializer, request.data))
         return self._shown(study)
 
     def destroy(self, request: Request, pk: str) -> Response:
@@ -48,7 +51,7 @@ class StudyViewSet(viewsets.ReadOnlyModelViewSet):
     def videos(self, request: Request, pk: str) -> Response:
         study = self.get_object()
         if request.method == "POST":
-            labels = _given(VideoSerializer, request)
+            labels = _given(VideoSerializer, request.data)
             stimuli.add_uploads(study, [labels.pop("file")], **labels)
         return Response(VideoSerializer(Plan(study).stimuli, many=True).data)
 
@@ -58,7 +61,7 @@ class StudyViewSet(viewsets.ReadOnlyModelViewSet):
 
     @action(detail=True, methods=["post"])
     def launch(self, request: Request, pk: str) -> Response:
-        lifecycle.launch(study := self.get_object(), **_given(LaunchSerializer, request))
+        lifecycle.launch(study := self.get_object(), **_given(LaunchSerializer, request.data))
         return self._shown(study)
 
     @action(detail=True, methods=["post"], url_path=f"(?P<change>{'|'.join(lifecycle.CHANGES)})")
@@ -76,7 +79,5 @@ class StudyViewSet(viewsets.ReadOnlyModelViewSet):
 
     @action(detail=True)
     def answers(self, request: Request, pk: str) -> Response:
-        rows: Any = answer_rows(
-            self.get_object(), include_excluded="include_excluded" in request.query_params
-        )
+        rows: Any = answer_rows(self.get_object(), **_given(AnswersQuerySerializer, request.query_params))
         return self.get_paginated_response(self.paginate_queryset(rows))

@@ -1,3 +1,4 @@
+from studies.models.judge import JudgeScore, JudgeVote
 from studies.models.participant import Invitation, Participant, Verdict
 from studies.models.question import Criterion, Question
 from studies.models.stimulus import TIE, Role, Stimulus, Task
@@ -9,6 +10,8 @@ __all__ = [
     "Comparison",
     "Criterion",
     "Invitation",
+    "JudgeScore",
+    "JudgeVote",
     "Participant",
     "Question",
     "Rating",

@@ -107,7 +107,7 @@ class Study(models.Model):
         help_text="Any currency.",
     )
     idle_minutes = models.FloatField(
-        default=5,
+        default=3,
         validators=between(0.01, 10_080),
         help_text="Silence, beyond the videos' length, after which a person's trials return to the pool.",
     )

@@ -14,14 +14,17 @@ def answer_columns(study: Study) -> tuple[str, ...]:
     return PAIRWISE_COLUMNS if study.is_pairwise else RATING_COLUMNS
 
 
-def answer_rows(study: Study, *, include_excluded: bool) -> list[dict[str, Any]]:
+def answer_tuples(study: Study, *, include_excluded: bool) -> list[tuple]:
     """One row a score or vote, under pseudonyms, without practice and gold trials. `a` played first."""
     people = study.participants.all() if include_excluded else study.participants.included()
     real = {"trial__participant__in": people, "trial__role": Role.REAL}
     if study.is_pairwise:
-        rows = _votes(study, Comparison.objects.filter(**real))
-    else:
-        rows = _scores(Rating.objects.filter(**real))
+        return _votes(study, Comparison.objects.filter(**real))
+    return _scores(Rating.objects.filter(**real))
+
+
+def answer_rows(study: Study, *, include_excluded: bool) -> list[dict[str, Any]]:
+    rows = answer_tuples(study, include_excluded=include_excluded)
     return [dict(zip(answer_columns(study), row, strict=True)) for row in rows]
 
 

@@ -42,10 +42,13 @@ def _holding() -> Q:
     return Q(state=Trial.State.WAITING, participant__expected_by__gte=timezone.now())
 
 
-def holds(study: Study) -> Counter[int]:
-    """For each task, how many people have it in hand or coming next."""
+def holds(study: Study) -> tuple[Counter[int], Counter[int]]:
+    """For each task, how many people have it on show, and how many have it coming next."""
     held = Trial.objects.filter(_holding(), participant__study=study, role=Role.REAL, task__isnull=False)
-    return Counter(held.order_by().values_list("task", flat=True))
+    on_show, coming = Counter[int](), Counter[int]()
+    for task, is_coming in held.order_by().values_list("task", Q(shown_at=None)):
+        (coming if is_coming else on_show)[task] += 1
+    return on_show, coming
 
 
 def short_of_target(study: Study) -> QuerySet[Task]:
@@ -55,18 +58,19 @@ def short_of_target(study: Study) -> QuerySet[Task]:
 class Pool:
     """The tasks that still have room, as one participant's draws see them.
 
-    A task that its holders would just complete has room for one more person, so that a drop-out who has
-    yet to time out blocks nobody. Coverage therefore ends on the target or one above it.
+    A task that its current viewers would just complete has room for one more, so that a drop-out who has
+    yet to time out blocks nobody. Coverage therefore ends on the target or one above it. Having a task
+    coming next steers others away from it but takes no room: it is confirmed when its turn comes.
     """
 
     def __init__(self, study: Study) -> None:
         self.study = study
-        held = holds(study)
+        on_show, coming = holds(study)
         rows = short_of_target(study).values_list("pk", "answers", "is_link", "contest")
         self.open = {
-            pk: (answers + held[pk], is_link, contest)
+            pk: (answers + on_show[pk] + coming[pk], is_link, contest)
             for pk, answers, is_link, contest in rows
-            if answers + held[pk] <= study.target_answers
+            if answers + on_show[pk] <= study.target_answers
         }
 
     def draw(self, trial: Trial, session: Sequence[Trial]) -> None:
@@ -91,7 +95,7 @@ class Pool:
         trial.save(update_fields=["task", "swapped"])
 
     def confirm(self, trial: Trial) -> None:
-        """For someone back from a long absence: empty the trial if others have since filled its task."""
+        """Empty the trial if others have filled its task since it was drawn."""
         if trial.role == Role.REAL and trial.task_id and trial.task_id not in self.open:
             trial.task, trial.shown_at, trial.token = None, None, new_token()
             trial.save(update_fields=["task", "shown_at", "token"])

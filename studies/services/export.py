@@ -1,15 +1,14 @@
 """A study's raw data as CSV files. Only one of them links pseudonyms to panel ids."""
 
-import csv
-import io
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
 from compute.errors import UserError
 from compute.files import written_by_rename
+from compute.spreadsheet import csv_bytes
 from studies.models import Study, Trial, Verdict
-from studies.services.answers import answer_columns, answer_rows
+from studies.services.answers import answer_columns, answer_tuples
 from studies.services.recruitment import PROLIFIC_DETAILS
 from studies.services.review import finished_trials, records
 
@@ -20,8 +19,7 @@ PANEL_IDS = "panel_ids.csv"
 
 def _answers(study: Study, *, include_excluded: bool) -> Table:
     yield answer_columns(study)
-    for row in answer_rows(study, include_excluded=include_excluded):
-        yield list(row.values())
+    yield from answer_tuples(study, include_excluded=include_excluded)
 
 
 def _trials(study: Study) -> Table:
@@ -80,26 +78,15 @@ TABLES: dict[str, Callable[[Study], Table]] = {
 }
 
 
-def csv_bytes(study: Study, name: str) -> bytes:
-    text = io.StringIO()
-    csv.writer(text).writerows(map(_kept_as_text, TABLES[name](study)))
-    # Without the byte order mark, Excel reads UTF-8 as the local code page.
-    return text.getvalue().encode("utf-8-sig")
-
-
-def _kept_as_text(row: Iterable[object]) -> list[object]:
-    """A spreadsheet would run a cell that starts like a formula, unless an apostrophe comes first."""
-    return [
-        f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@")) else cell
-        for cell in row
-    ]
+def export_file(study: Study, name: str) -> bytes:
+    return csv_bytes(TABLES[name](study))
 
 
 def export_study(study: Study, folder: Path) -> list[Path]:
     try:
         for name in TABLES:
             with written_by_rename(folder / name) as scratch:
-                scratch.write_bytes(csv_bytes(study, name))
+                scratch.write_bytes(export_file(study, name))
     except OSError as error:
         raise UserError(f"The folder {folder} cannot be written to: {error.strerror}.") from error
     return [folder / name for name in TABLES]

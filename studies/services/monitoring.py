@@ -12,7 +12,7 @@ from studies.services.review import Record, records
 @dataclass
 class Coverage:
     task: Task
-    held: int
+    watching: int
     skips: int
 
 
@@ -50,9 +50,9 @@ class StudyProgress:
 
 
 def progress_of(study: Study) -> StudyProgress:
-    held = holds(study)
+    on_show, _ = holds(study)
     skipped = Trial.objects.filter(participant__study=study, state=Trial.State.SKIPPED)
     skips = Counter(skipped.values_list("task", flat=True))
     tasks = study.tasks.filter(role=Role.REAL).select_related("one", "other")
-    coverage = [Coverage(task, held[task.pk], skips[task.pk]) for task in tasks]
+    coverage = [Coverage(task, on_show[task.pk], skips[task.pk]) for task in tasks]
     return StudyProgress(study.target_answers, coverage, records(study.participants.all()))

@@ -1,6 +1,7 @@
 """What launching a study would mean: its length, the people it needs, its cost and its faults."""
 
 import math
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
@@ -136,4 +137,4 @@ class Plan:
 
 
 def _titles_name(method: str, stimuli: list[Stimulus]) -> bool:
-    return any(f" {method.casefold()} " in f" {stimulus.title.casefold()} " for stimulus in stimuli)
+    return any(re.search(rf"\b{re.escape(method)}\b", each.title, re.IGNORECASE) for each in stimuli)

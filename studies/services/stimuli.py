@@ -103,7 +103,10 @@ def add_files(study: Study, entries: Sequence[dict[str, Any]], progress: Progres
             raise UserError(f"There is no video at {file}.")
         pending.append((_labelled(study, file, labels), file))
     for stimulus, file in tracked(pending, "Converting videos", progress):
-        convert(stimulus, file, silent)
+        try:
+            convert(stimulus, file, silent)
+        except UserError as error:
+            raise UserError(f"{file}: {error}") from error
 
 
 def add_uploads(study: Study, files: Sequence[UploadedFile], **labels: str) -> None:
@@ -135,7 +138,7 @@ def convert(stimulus: Stimulus, source: Path, progress: Progress) -> None:
     from compute.video.probe import probe
 
     if probe(source).is_photo:
-        raise UserError(f"{source.name} is a picture, not a video.")
+        raise UserError("The file is a picture, not a video.")
     seconds = browser_safe_copy(source, stimulus.own_path, progress)
     _adopt_file(stimulus, seconds)
 

@@ -36,19 +36,21 @@ def present_trials(participant: Participant) -> tuple[list[Trial], list[Trial]]:
 
 def _filled(participant: Participant, left: list[Trial], session: list[Trial]) -> list[Trial]:
     """Draw tasks for the current trial and the next. The session ends early if the pool has run dry."""
-    if not participant.is_idle and all(trial.task for trial in left[:2]):
+    if (
+        not left
+        or participant.stage == Participant.Stage.PRACTICE
+        or (left[0].shown_at and not participant.is_idle)
+    ):
         return left
     pool = Pool(participant.study)
-    if participant.is_idle:
-        for trial in left:
-            pool.confirm(trial)
     for trial in left[:2]:
+        pool.confirm(trial)
         if not trial.task:
             pool.draw(trial, session)
-    if left and not left[0].task:
-        participant.trials.filter(task=None).delete()
-        return [trial for trial in left if trial.task]
-    return left
+    if left[0].task:
+        return left
+    participant.trials.filter(task=None).delete()
+    return [trial for trial in left if trial.task]
 
 
 def trial_on_show(participant: Participant, token: str) -> Trial | None:

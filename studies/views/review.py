@@ -61,5 +61,5 @@ def download(request: HttpRequest, study: Study, name: str) -> HttpResponse:
         _admin(request)
     headers = {"Content-Disposition": f'attachment; filename="study-{study.pk}-{name}"'}
     return HttpResponse(
-        export.csv_bytes(study, name), content_type="text/csv; charset=utf-8", headers=headers
+        export.export_file(study, name), content_type="text/csv; charset=utf-8", headers=headers
     )
