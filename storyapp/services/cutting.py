@@ -1,13 +1,15 @@
 """Cuts files into clips, several at once. The threads here never touch the database."""
 
+import math
 import os
+from collections import deque
 from collections.abc import Generator, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from pathlib import Path
-from threading import Event
 from typing import NamedTuple
 
 from compute.errors import UserError
+from compute.hub import MEGABYTE
 from compute.progress import Progress
 from compute.video.probe import probe
 from compute.video.scan import scan
@@ -15,7 +17,8 @@ from storyapp.models import Clip, Collection, Source
 from storyapp.services.originals import Whereabouts, file_digest, whereabouts
 from storyapp.services.pictures import save_frames
 
-STAGE = "Cutting files into clips"
+# Counted in bytes rather than files, so that the bar moves during one long video too.
+STAGE = "Cutting footage into clips (MB)"
 # Each open 4K video holds some hundreds of megabytes.
 FILES_AT_ONCE = min(4, os.cpu_count() or 1)
 
@@ -31,51 +34,72 @@ class Cut(NamedTuple):
 def cut_files(
     collection: Collection, paths: Sequence[Path], progress: Progress
 ) -> Generator[tuple[Path, Future[Cut]], None, None]:
-    """Yield each path with its finished future, in order. Closing the iterator stops the work."""
-    known_digests = set(collection.sources.values_list("digest", flat=True))
-    stop = Event()
-    pool = ThreadPoolExecutor(FILES_AT_ONCE)
+    """Yield each path with its future as soon as that is done. Closing the generator stops the work."""
+    cutter = _Cutter(collection)
+    sizes = {path: _size(path) for path in paths}
+    total, finished = math.ceil(sum(sizes.values()) / MEGABYTE) or 1, 0
+    waiting = deque(paths)
+    running: dict[Future[Cut], Path] = {}
+    with ThreadPoolExecutor(FILES_AT_ONCE) as pool:
+        try:
+            while waiting or running:
+                while waiting and len(running) < FILES_AT_ONCE:
+                    path = waiting.popleft()
+                    running[pool.submit(cutter.cut, path)] = path
+                under_way = sum(sizes[path] * cutter.shares.get(path, 0) for path in running.values())
+                progress(STAGE, min(int((finished + under_way) / MEGABYTE), total - 1), total)
+                for future in wait(running, timeout=1, return_when=FIRST_COMPLETED).done:
+                    finished += sizes[running[future]]
+                    yield running.pop(future), future
+        finally:
+            cutter.is_stopped = True
+    progress(STAGE, total, total)
+
+
+def _size(path: Path) -> int:
     try:
-        futures = [pool.submit(_cut, collection, path, known_digests, stop) for path in paths]
-        for done, (path, future) in enumerate(zip(paths, futures, strict=True)):
-            progress(STAGE, done, len(paths))
-            while not wait([future], timeout=1).done:
-                progress(STAGE, done, len(paths))
-            yield path, future
-        progress(STAGE, len(paths), len(paths))
-    finally:
-        stop.set()
-        pool.shutdown(cancel_futures=True)
+        return path.stat().st_size
+    except OSError:
+        # Cutting it will give the reason.
+        return 0
 
 
-def _cut(collection: Collection, path: Path, known_digests: set[str], stop: Event) -> Cut:
-    place = whereabouts(path)
-    # Probing comes first, so that a file past the limits is refused before it is read through.
-    media = probe(path)
-    source = Source(
-        collection=collection,
-        digest=file_digest(path),
-        is_photo=media.is_photo,
-        width=media.width,
-        height=media.height,
-        captured_at=media.captured_at,
-        **place,
-    )
-    return Cut(place, source, [] if source.digest in known_digests else list(_clips_of(source, stop)))
+class _Cutter:
+    def __init__(self, collection: Collection) -> None:
+        self.collection = collection
+        self.known_digests = set(collection.sources.values_list("digest", flat=True))
+        self.shares: dict[Path, float] = {}
+        self.is_stopped = False
 
-
-def _clips_of(source: Source, stop: Event) -> Iterator[Clip]:
-    for shot in scan(Path(source.path)):
-        if stop.is_set():
-            raise UserError("The work was stopped.")
-        clip = Clip(
-            collection=source.collection,
-            source=source,
-            start=shot.start,
-            end=shot.end,
-            best_start=shot.best_start,
-            best_end=shot.best_end,
-            flags=sorted(shot.flags),
+    def cut(self, path: Path) -> Cut:
+        place = whereabouts(path)
+        # Probing comes first, so that a file past the limits is refused before it is read through.
+        media = probe(path)
+        source = Source(
+            collection=self.collection,
+            digest=file_digest(path),
+            is_photo=media.is_photo,
+            width=media.width,
+            height=media.height,
+            captured_at=media.captured_at,
+            **place,
         )
-        save_frames(clip, shot.frames)
-        yield clip
+        is_known = source.digest in self.known_digests
+        return Cut(place, source, [] if is_known else list(self._clips(path, source, media.duration)))
+
+    def _clips(self, path: Path, source: Source, duration: float) -> Iterator[Clip]:
+        for shot in scan(path):
+            if self.is_stopped:
+                raise UserError("The work was stopped.")
+            clip = Clip(
+                collection=self.collection,
+                source=source,
+                start=shot.start,
+                end=shot.end,
+                best_start=shot.best_start,
+                best_end=shot.best_end,
+                flags=sorted(shot.flags),
+            )
+            save_frames(clip, shot.frames)
+            self.shares[path] = shot.end / duration
+            yield clip

@@ -61,6 +61,7 @@ def add_files(collection: Collection, paths: Sequence[Path | str], progress: Pro
     if unknown := [path for path in files if str(path) not in present]:
         source_ids |= _add(collection, unknown, report, progress)
     report.clips = [clip for clip in listed_clips(collection) if clip.source_id in source_ids]
+    report.skipped.sort(key=lambda file: file.path)
     report.lost = list(lost_sources(collection))
     return report
 

@@ -13,8 +13,9 @@ LONGEST_TEXT = 2000
 
 
 def listed_clips(collection: Collection) -> QuerySet[Clip]:
-    """All but those whose path now shows other pictures."""
-    return collection.clips.exclude(source__state=Source.State.REPLACED).select_related("source")
+    """All but those whose path now shows other pictures. By path, since files finish cutting in any order."""
+    clips = collection.clips.exclude(source__state=Source.State.REPLACED)
+    return clips.select_related("source").order_by("source__path", "start")
 
 
 def usable_clips(collection: Collection) -> QuerySet[Clip]:

@@ -53,11 +53,18 @@ def _present_clips(collection: Collection) -> QuerySet[Clip]:
     return collection.clips.filter(source__state=Source.State.PRESENT).select_related("source")
 
 
-def _preference(clip: Clip) -> tuple[float, ...]:
-    """Faultless before faulty, video before photo, then the larger, the longer, the earlier added."""
+def _preference(clip: Clip) -> tuple[bool, bool, int, int, str, float]:
+    """Faultless before faulty, video before photo, then the larger, the longer, the first by path."""
     is_faulty = any(flag in FAULTS and flag != Flag.DUPLICATE for flag in clip.flags)
     source = clip.source
-    return is_faulty, source.is_photo, -source.width * source.height, -round(clip.seconds), clip.pk
+    return (
+        is_faulty,
+        source.is_photo,
+        -source.width * source.height,
+        -round(clip.seconds),
+        source.path,
+        clip.start,
+    )
 
 
 def _set_flag(clip_id: int, flag: Flag, is_on: bool, **fields: int | None) -> None:

@@ -2,6 +2,7 @@ import os
 import shutil
 import wave
 from datetime import UTC, datetime
+from threading import Event
 
 import pytest
 from PIL import Image
@@ -117,18 +118,20 @@ def test_ingesting_again_reads_nothing(collection, folder, monkeypatch):
 def test_copies_add_nothing(collection, folder, monkeypatch):
     video = write_video(folder / "a.mp4")
     shutil.copy(video, folder / "b.mp4")
-    assert add(collection, folder).added == 1
+    first = add(collection, folder)
     monkeypatch.setattr(cutting, "scan", None)
     later = add(collection, shutil.copy(video, folder / "c.mp4"))
-    assert (later.added, [clip.source.path for clip in later.clips]) == (0, [str(video)])
+    assert (first.added, later.added, later.clips) == (1, 0, first.clips)
 
 
 def test_a_stopped_ingest_goes_on_where_it_was(collection, folder, monkeypatch):
     for seed in range(3):
         write_video(folder / f"{seed}.mp4", seed=seed)
 
+    monkeypatch.setattr(cutting, "FILES_AT_ONCE", 1)
+
     def stop_after_two(stage, done, total):
-        if done == 2:
+        if collection.clips.count() == 2:
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
@@ -138,6 +141,21 @@ def test_a_stopped_ingest_goes_on_where_it_was(collection, folder, monkeypatch):
 
     assert len(add(collection, folder).clips) == 3
     assert scanned == ["2.mp4"]
+
+
+def test_a_slow_file_does_not_hold_back_the_clips_of_the_next(collection, folder, monkeypatch):
+    write_video(folder / "a slow one.mp4")
+    write_video(folder / "b.mp4", seed=1)
+    is_saved, scan = Event(), cutting.scan
+
+    def scan_once_b_is_saved(path):
+        assert path.name == "b.mp4" or is_saved.wait(20)
+        return scan(path)
+
+    monkeypatch.setattr(cutting, "FILES_AT_ONCE", 2)
+    monkeypatch.setattr(cutting, "scan", scan_once_b_is_saved)
+    report = add_files(collection, [folder], lambda *_: collection.clips.exists() and is_saved.set())
+    assert [clip.source.name for clip in report.clips] == ["a slow one.mp4", "b.mp4"]
 
 
 def test_frames_are_made_again_after_the_cache_is_cleared(collection, folder):

@@ -19,7 +19,7 @@ def clip(collection, folder):
 
 
 def usable(collection):
-    return [(clip.source.name, clip.description) for clip in usable_clips(collection)]
+    return [(clip.source.name, clip.description) for clip in usable_clips(collection).order_by("pk")]
 
 
 def test_a_moved_original_is_reported_and_found_by_ingesting_it(collection, folder, clip, tmp_path):

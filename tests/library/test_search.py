@@ -9,10 +9,11 @@ from django.core.management import call_command
 from PIL import Image
 
 from compute.errors import UserError
+from compute.hub import fetch_model
 from compute.progress import silent
 from storyapp.models import Collection, Embedding
 from storyapp.services import screening
-from storyapp.services.embeddings import clip_embeddings
+from storyapp.services.embeddings import DEFAULT_VISUAL_MODEL, clip_embeddings, phrase_embeddings
 from storyapp.services.ingest import add_files, ingest
 from storyapp.services.library import correct_clip, usable_clips
 from tests.media import read_pictures, write_frames, write_video
@@ -92,6 +93,19 @@ def test_embeddings_are_kept_by_content_and_model(collection, folder, monkeypatc
     monkeypatch.setattr("compute.features.visual.embed_pictures", lambda *_: np.eye(2, dtype=np.float32))
     assert clip_embeddings(clips, silent).shape == (2, 2)
     assert Embedding.objects.count() == 6
+
+
+def test_a_checkpoint_of_clips_own_design_works_too(collection, folder, settings, tmp_path):
+    from transformers import CLIPConfig, CLIPImageProcessorPil, CLIPModel
+
+    tower = {"hidden_size": 32, "intermediate_size": 32, "num_hidden_layers": 1, "num_attention_heads": 2}
+    CLIPModel(CLIPConfig(text_config=tower, vision_config=tower, projection_dim=16)).save_pretrained(tmp_path)
+    CLIPImageProcessorPil().save_pretrained(tmp_path)
+    for path in fetch_model(DEFAULT_VISUAL_MODEL).glob("tokenizer*.json"):
+        shutil.copy(path, tmp_path)
+    settings.VISUAL_MODEL = str(tmp_path)
+    clips = ingest(collection, [write_video(folder / "a.mp4")], silent).clips
+    assert clip_embeddings(clips, silent).shape == phrase_embeddings(["boats"], silent).shape == (1, 16)
 
 
 def test_a_mistyped_name_or_path_is_explained_and_leaves_nothing(collection, folder):
