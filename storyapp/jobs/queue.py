@@ -14,6 +14,7 @@ from storyapp.jobs.stages import StageRecorder
 from storyapp.models import Collection, Job
 
 logger = logging.getLogger(__name__)
+LONGEST_LABEL = Job._meta.get_field("label").max_length
 
 
 def enqueue(
@@ -24,13 +25,12 @@ def enqueue(
     collection: Collection | None = None,
     **arguments: Any,
 ) -> Job:
-    job = Job.objects.create(
-        task=f"{task.__module__}.{task.__name__}",
-        label=label,
-        lane=lane,
-        collection=collection,
-        arguments=arguments,
-    )
+    """Work that is already waiting is not queued again."""
+    work = {"task": f"{task.__module__}.{task.__name__}", "collection": collection}
+    for waiting in Job.objects.filter(state=Job.State.QUEUED, **work):
+        if waiting.arguments == arguments:
+            return waiting
+    job = Job.objects.create(label=label[:LONGEST_LABEL], lane=lane, arguments=arguments, **work)
     transaction.on_commit(lambda: send_to_worker(job))
     return job
 

@@ -3,6 +3,9 @@ from pathlib import Path
 from django.db import models
 from django.urls import reverse
 
+from compute.ideation.methods import all_methods
+from compute.story import MAX_TITLE_LENGTH
+
 
 class Ideation(models.Model):
     """One run of a method on a collection: where its stories came from."""
@@ -13,7 +16,8 @@ class Ideation(models.Model):
     seed = models.PositiveBigIntegerField(default=0)
     about = models.TextField(blank=True)
     model_names = models.JSONField(default=dict, blank=True)
-    replies = models.JSONField(default=list, blank=True, help_text="What the models answered, by task.")
+    notes = models.JSONField(default=list, blank=True)
+    key = models.CharField(max_length=32, blank=True, help_text="Of all its inputs, to spot a repeat.")
     unused_clips = models.ManyToManyField("Clip", related_name="+", blank=True)
     is_draft = models.BooleanField(default=False, help_text="Made before the language models had run.")
     created_at = models.DateTimeField(auto_now_add=True)
@@ -24,11 +28,33 @@ class Ideation(models.Model):
     def __str__(self) -> str:
         return f"{self.method} on {self.collection}"
 
+    def get_absolute_url(self) -> str:
+        return reverse("ideation", args=[self.pk])
+
+    @property
+    def label(self) -> str:
+        if self.is_draft:
+            return "First drafts"
+        method = all_methods().get(self.method)
+        return method.label if method else self.method
+
+
+class Trace(models.Model):
+    """The bulky part of an ideation's record, kept apart so that lists of stories never load it."""
+
+    ideation = models.OneToOneField(Ideation, models.CASCADE, related_name="trace")
+    replies = models.JSONField(default=list, help_text="Each task, question and model reply.")
+    clusters = models.JSONField(default=list, help_text="Lists of clip ids.")
+    links = models.JSONField(default=list, help_text="The story graph: one, other, weight and reasons.")
+
+    def __str__(self) -> str:
+        return f"Trace of {self.ideation}"
+
 
 class Story(models.Model):
     ideation = models.ForeignKey(Ideation, models.CASCADE, related_name="stories")
     rank = models.PositiveIntegerField(help_text="0 is the best of its run.")
-    title = models.CharField(max_length=200, blank=True)
+    title = models.CharField(max_length=MAX_TITLE_LENGTH, blank=True)
     video_name = models.CharField(max_length=100, blank=True, help_text="Empty until rendered.")
     seconds = models.FloatField(default=0)
 
@@ -48,9 +74,9 @@ class Story(models.Model):
 
     @property
     def video_path(self) -> Path | None:
-        return (
-            self.ideation.collection.cache_folder / "stories" / self.video_name if self.video_name else None
-        )
+        """None until the story is rendered, and again if the cache has been cleared."""
+        path = self.ideation.collection.cache_folder / "stories" / self.video_name
+        return path if self.video_name and path.exists() else None
 
 
 class StoryClip(models.Model):
@@ -61,6 +87,7 @@ class StoryClip(models.Model):
     position = models.PositiveIntegerField()
     start = models.FloatField()
     end = models.FloatField()
+    narration = models.TextField(blank=True)
 
     class Meta:
         ordering = ["position"]

@@ -10,6 +10,7 @@ MEDIA_ROOT = DATA_ROOT / "media"
 CACHE_ROOT = DATA_ROOT / "cache"
 SECRET_KEY = stored_secret(DATA_ROOT / "secret-key")
 
+DEFAULT_PORT = 8000
 PUBLIC_URL = os.environ.get("STORYREEL_URL", "").rstrip("/")
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 if _public_host := urlsplit(PUBLIC_URL).hostname:

@@ -1,0 +1,70 @@
+"""What an ideation method is given, and what it gives back."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from compute.asset import Asset
+from compute.errors import UserError
+from compute.language.assistant import Assistant
+from compute.ordering import MAX_ITEMS
+from compute.story import MIN_CLIPS, Brief, StoryPlan
+
+
+class StoryOptions(BaseModel):
+    """Forms, the API and the command line all take their options from these declarations."""
+
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+    max_clips: int = Field(default=10, ge=MIN_CLIPS, le=MAX_ITEMS, description="The most clips in a story.")
+    narrate: bool = Field(default=False, description="Write a line of narration for each clip.")
+
+
+@dataclass(frozen=True)
+class Commission:
+    assets: Sequence[Asset]
+    assistant: Assistant
+    brief: Brief
+    count: int
+    seed: int
+
+
+@dataclass(frozen=True)
+class Edge:
+    """One reason to show two clips together. Where it is directed, `first` comes before `second`."""
+
+    first: int
+    second: int
+    reason: str
+    weight: int = 1
+    is_directed: bool = True
+
+
+@dataclass(frozen=True)
+class Proposal:
+    stories: Sequence[StoryPlan]  # Best first.
+    clusters: Sequence[Sequence[int]] = ()
+    edges: Sequence[Edge] = ()
+    notes: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Method:
+    key: str
+    label: str
+    summary: str
+    options: type[StoryOptions]
+    propose: Callable[[Commission, Any], Proposal]
+    needs_tags: bool = False
+
+    def checked_options(self, given: Mapping[str, Any]) -> StoryOptions:
+        try:
+            return self.options.model_validate(given)
+        except ValidationError as error:
+            fault = error.errors()[0]
+            name, known = fault["loc"][0], ", ".join(self.options.model_fields)
+            if fault["type"] == "extra_forbidden":
+                raise UserError(f"{self.key} has no option {name}. Its options are {known}.") from error
+            raise UserError(f"The option {name} cannot be {fault['input']}. {fault['msg']}.") from error

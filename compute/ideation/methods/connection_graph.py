@@ -1,0 +1,33 @@
+"""VISIAR's LLM-Connection graph (equation 4)."""
+
+from pydantic import Field
+
+from compute.ideation.clustering import GraphOptions
+from compute.ideation.method import Commission, Edge, Method, Proposal
+from compute.ideation.rearrangement import stories_from_graph
+
+
+class Options(GraphOptions):
+    links: int = Field(
+        default=5, ge=1, le=10, description="The most clips linked before each clip, and after it."
+    )
+
+
+def propose(commission: Commission, options: Options) -> Proposal:
+    neighbours = commission.assistant.connect(commission.assets, options.links)
+    edges = []
+    for asset, around in zip(commission.assets, neighbours, strict=True):
+        # A clip's edge to another weighs one, even where the model put that other on both sides of it.
+        before = [other for other in around.before if other not in around.after]
+        edges += [Edge(other, asset.id, "Chosen to come before the second clip") for other in before]
+        edges += [Edge(asset.id, other, "Chosen to come after the first clip") for other in around.after]
+    return stories_from_graph(commission, edges, options)
+
+
+METHOD = Method(
+    "connection-graph",
+    "Connection graph",
+    "A model links each clip to those that could come before or after it.",
+    Options,
+    propose,
+)

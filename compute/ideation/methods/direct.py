@@ -1,0 +1,26 @@
+"""VISIAR's baseline: every clip in one prompt."""
+
+import math
+from itertools import chain, zip_longest
+
+import numpy as np
+
+from compute.ideation.method import Commission, Method, Proposal, StoryOptions
+from compute.story import MIN_CLIPS
+
+
+def propose(commission: Commission, options: StoryOptions) -> Proposal:
+    assets, assistant = commission.assets, commission.assistant
+    part_count = math.ceil(len(assets) / assistant.prompt_capacity())
+    ranked = []
+    for rows in np.array_split(np.arange(len(assets)), part_count):
+        count = min(math.ceil(commission.count / part_count), len(rows) // MIN_CLIPS)
+        ranked.append(assistant.propose([assets[row] for row in rows], count, commission.brief))
+    stories = [story for story in chain.from_iterable(zip_longest(*ranked)) if story]
+    split = f"The {len(assets)} clips did not fit one prompt, so they were split into {part_count} parts."
+    return Proposal(stories[: commission.count], notes=[split] if part_count > 1 else [])
+
+
+METHOD = Method(
+    "direct", "Direct", "One prompt holds every clip and asks for stories.", StoryOptions, propose
+)

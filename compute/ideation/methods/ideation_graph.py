@@ -1,0 +1,55 @@
+"""VISIAR's LLM-Ideation graph (equation 5)."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from pydantic import Field
+
+from compute.asset import Asset
+from compute.features.text import embed_sentences
+from compute.ideation.clustering import GraphOptions
+from compute.ideation.method import Commission, Edge, Method, Proposal
+from compute.ideation.rearrangement import stories_from_graph
+from compute.language.assistant import Around
+
+
+class Options(GraphOptions):
+    shots: int = Field(default=5, ge=1, le=10, description="Shots imagined before each clip, and after it.")
+    threshold: float = Field(
+        default=0.5, gt=0, lt=1, description="The cosine above which an imagined shot matches a clip."
+    )
+
+
+def propose(commission: Commission, options: Options) -> Proposal:
+    imagined = commission.assistant.imagine(commission.assets, options.shots)
+    return stories_from_graph(
+        commission, list(matches(commission.assets, imagined, options.threshold)), options
+    )
+
+
+def matches(assets: Sequence[Asset], imagined: Sequence[Around[str]], threshold: float) -> Iterator[Edge]:
+    """One edge for each imagined shot and each other clip whose description it matches."""
+    descriptions = embed_sentences([asset.description for asset in assets])
+    shots = [
+        (asset.id, side, shot)
+        for asset, around in zip(assets, imagined, strict=True)
+        for side, texts in (("before", around.before), ("after", around.after))
+        for shot in texts
+    ]
+    for (own_id, side, shot), vector in zip(
+        shots, embed_sentences([shot for *_, shot in shots]), strict=True
+    ):
+        for row in np.flatnonzero(descriptions @ vector > threshold):
+            if (other_id := assets[row].id) != own_id:
+                pair = (other_id, own_id) if side == "before" else (own_id, other_id)
+                which = "second" if side == "before" else "first"
+                yield Edge(*pair, f"Imagined {side} the {which} clip: {shot}")
+
+
+METHOD = Method(
+    "ideation-graph",
+    "Ideation graph",
+    "A model imagines what comes before and after each clip, and clips that match are linked.",
+    Options,
+    propose,
+)

@@ -1,0 +1,47 @@
+"""VISIAR's text clustering (equation 2)."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from compute.asset import Asset
+from compute.features.text import embed_sentences
+from compute.ideation.clustering import KMeansOptions, kmeans_clusters
+from compute.ideation.method import Commission, Method, Proposal
+from compute.ideation.rearrangement import stories_from_clusters
+from compute.ideation.synonyms import SynonymOptions, merge_synonyms
+
+
+class Options(SynonymOptions, KMeansOptions):
+    pass
+
+
+def propose(commission: Commission, options: Options) -> Proposal:
+    ids = [asset.id for asset in commission.assets]
+    vectors = text_vectors(commission.assets, options.synonyms)
+    return stories_from_clusters(
+        commission, kmeans_clusters(ids, vectors, options.cluster_size, commission.seed)
+    )
+
+
+def text_vectors(assets: Sequence[Asset], synonyms: float) -> np.ndarray:
+    """The TF-IDF of the tags beside the description's vector, each of unit length."""
+    from sklearn.feature_extraction.text import TfidfVectorizer
+
+    descriptions = embed_sentences([asset.description for asset in assets])
+    bags = merge_synonyms([[*asset.tags, *asset.verbs] for asset in assets], synonyms)
+    if not any(bags):
+        return descriptions
+    return np.hstack(
+        [TfidfVectorizer(analyzer=list, dtype=np.float32).fit_transform(bags).toarray(), descriptions]
+    )
+
+
+METHOD = Method(
+    "text",
+    "Text clusters",
+    "Groups clips whose descriptions and tags agree.",
+    Options,
+    propose,
+    needs_tags=True,
+)

@@ -1,0 +1,16 @@
+import numpy as np
+
+from compute.ideation.clustering import KMeansOptions, kmeans_clusters
+from compute.ideation.method import Commission, Method, Proposal
+from compute.ideation.rearrangement import stories_from_clusters
+
+
+def propose(commission: Commission, options: KMeansOptions) -> Proposal:
+    ids = [asset.id for asset in commission.assets]
+    vectors = np.stack([asset.embedding for asset in commission.assets])
+    return stories_from_clusters(
+        commission, kmeans_clusters(ids, vectors, options.cluster_size, commission.seed)
+    )
+
+
+METHOD = Method("visual", "Visual clusters", "Groups clips that look alike.", KMeansOptions, propose)

@@ -1,0 +1,56 @@
+"""VISIAR's last stage: each cluster becomes a titled, ordered story."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from compute.asset import Asset
+from compute.features.affinity import affinities, belonging
+from compute.ideation.clustering import GraphOptions, graph_clusters, split_to_fit
+from compute.ideation.method import Commission, Edge, Proposal
+from compute.language.assistant import Candidates
+from compute.story import MIN_CLIPS
+
+MAX_CANDIDATES = 30
+
+
+def stories_from_graph(commission: Commission, edges: Sequence[Edge], options: GraphOptions) -> Proposal:
+    return stories_from_clusters(
+        commission, graph_clusters(edges, options.resolution, commission.seed), edges
+    )
+
+
+def stories_from_clusters(
+    commission: Commission, clusters: Sequence[Sequence[int]], edges: Sequence[Edge] = ()
+) -> Proposal:
+    by_id = {asset.id: asset for asset in commission.assets}
+
+    def promise(ids: Sequence[int]) -> float:
+        return _promise([by_id[clip_id] for clip_id in ids], commission.brief.max_clips)
+
+    parts = [
+        part
+        for cluster in clusters
+        if len(cluster) >= MIN_CLIPS
+        for part in split_to_fit(
+            cluster, np.stack([by_id[clip_id].embedding for clip_id in cluster]), MAX_CANDIDATES
+        )
+    ]
+    chosen = sorted(parts, key=promise, reverse=True)[: commission.count]
+    groups = [
+        Candidates([by_id[clip_id] for clip_id in part], _precedence(set(part), edges)) for part in chosen
+    ]
+    stories = commission.assistant.arrange(groups, commission.brief)
+    return Proposal(sorted(stories, key=lambda story: promise(story.clip_ids), reverse=True), clusters, edges)
+
+
+def _promise(assets: Sequence[Asset], max_clips: int) -> float:
+    """How well the clips hold together. Length counts too, since any three clips can agree."""
+    return float(belonging(affinities(assets)).mean() * min(len(assets), max_clips) ** 0.25)
+
+
+def _precedence(ids: set[int], edges: Sequence[Edge]) -> Counter[tuple[int, int]]:
+    return Counter(
+        (edge.first, edge.second) for edge in edges if edge.is_directed and {edge.first, edge.second} <= ids
+    )

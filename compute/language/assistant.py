@@ -1,0 +1,79 @@
+"""What we ask of a model. Each back end answers these tasks in the way that suits it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Generic, TypeVar
+
+from compute.asset import Asset
+from compute.language.replies import ReplyStore
+from compute.story import Brief, StoryPlan
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Tags:
+    """With the description, the five things that VISIAR understands about a clip."""
+
+    story_types: list[str]
+    emotions: list[str]
+    characters: list[str]
+    actions: list[list[str]]  # Subject, verb, object.
+
+    @property
+    def without_verbs(self) -> list[str]:
+        actors = [part for subject, _, target in self.actions for part in (subject, target)]
+        return list(
+            dict.fromkeys(filter(None, [*self.story_types, *self.emotions, *self.characters, *actors]))
+        )
+
+
+@dataclass(frozen=True)
+class Around(Generic[T]):
+    """What could come before a clip, and what after it."""
+
+    before: list[T]
+    after: list[T]
+
+
+@dataclass(frozen=True)
+class Candidates:
+    """Clips that might make one story."""
+
+    assets: Sequence[Asset]
+    # How strongly the story graph puts one clip before another, by their ids.
+    precedence: Mapping[tuple[int, int], int] = field(default_factory=dict)
+
+
+class Assistant(ABC):
+    """Every task returns one answer for each thing asked about, in order."""
+
+    replies: ReplyStore
+    model_names: dict[str, str]
+
+    @abstractmethod
+    def describe(self, assets: Sequence[Asset]) -> list[str]: ...
+
+    @abstractmethod
+    def tag(self, assets: Sequence[Asset]) -> list[Tags]: ...
+
+    @abstractmethod
+    def imagine(self, assets: Sequence[Asset], count: int) -> list[Around[str]]:
+        """Describe `count` shots that might come before each clip, and as many after it."""
+
+    @abstractmethod
+    def connect(self, assets: Sequence[Asset], count: int) -> list[Around[int]]:
+        """The ids of up to `count` of these clips that fit before each one, and of as many after it."""
+
+    @abstractmethod
+    def arrange(self, groups: Sequence[Candidates], brief: Brief) -> list[StoryPlan]:
+        """Choose, order and title the clips of each group."""
+
+    @abstractmethod
+    def prompt_capacity(self) -> int:
+        """How many clips `propose` can take at once."""
+
+    @abstractmethod
+    def propose(self, assets: Sequence[Asset], count: int, brief: Brief) -> list[StoryPlan]:
+        """Up to `count` stories, best first, from one prompt that holds all the clips."""

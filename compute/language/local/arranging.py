@@ -1,0 +1,65 @@
+"""Turns candidate clips into a story. A small model's verdicts are poor, so we read its scores."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from compute.asset import Asset
+from compute.features.affinity import affinities, belonging
+from compute.features.text import embed_sentences
+from compute.language.local import prompts
+from compute.language.local.wording import gist, phrase, sentence
+from compute.language.local.writer import Writer
+from compute.ordering import best_order
+from compute.story import MIN_CLIPS, Brief
+
+# A clip is a stray when it belongs this much less than the group's typical clip does.
+STRAY_MARGIN = 0.09
+TITLE_CHOICES = 5
+TITLE_TOKENS = 10
+NARRATION_TOKENS = 20
+# Against the model's sense of early and late, which is scaled to a standard deviation of one.
+CONTINUITY_WEIGHT = 4.0
+PRECEDENCE_WEIGHT = 0.2
+
+
+def core_clips(assets: Sequence[Asset], limit: int) -> list[Asset]:
+    """Drop the clip that belongs least, until the rest fit the limit and hold no stray."""
+    affinity = affinities(assets)
+    kept = list(range(len(assets)))
+    while len(kept) > MIN_CLIPS:
+        fit = belonging(affinity[np.ix_(kept, kept)])
+        if len(kept) <= limit and fit.min() > np.median(fit) - STRAY_MARGIN:
+            break
+        del kept[int(fit.argmin())]
+    return [assets[index] for index in kept]
+
+
+def write_title(writer: Writer, assets: Sequence[Asset], brief: Brief) -> str:
+    """Of several titles, the one that stays closest to the footage."""
+    shots = [gist(asset.description) for asset in assets]
+    request = prompts.TITLE.format(film=prompts.about("a film", brief.about), shots=prompts.listed(shots))
+    written = writer.alternatives(request, prompts.TITLE_LEAD, TITLE_CHOICES, TITLE_TOKENS)
+    titles = [phrase(title) or title for title in written]
+    closeness = embed_sentences(titles) @ embed_sentences(shots).mean(axis=0)
+    return titles[int(closeness.argmax())]
+
+
+def in_story_order(
+    writer: Writer, assets: Sequence[Asset], title: str, precedence: Mapping[tuple[int, int], int]
+) -> list[Asset]:
+    """Likely openings go early and likely closings late, with smooth cuts that follow the story graph."""
+    shots = [f" {gist(asset.description)}" for asset in assets]
+    opening, closing = writer.likelihoods(prompts.PLACE.format(title=title), prompts.PLACE_LEADS, shots)
+    lateness = closing - opening
+    lateness = (lateness - lateness.mean()) / (lateness.std() or 1)
+    votes = np.array([[precedence.get((first.id, second.id), 0) for second in assets] for first in assets])
+    cuts = CONTINUITY_WEIGHT * affinities(assets) + PRECEDENCE_WEIGHT * np.log1p(votes)
+    return [assets[index] for index in best_order(cuts, np.outer(lateness, np.linspace(-1, 1, len(assets))))]
+
+
+def write_narration(writer: Writer, assets: Sequence[Asset], title: str) -> list[str]:
+    shots = prompts.numbered([gist(asset.description) for asset in assets])
+    request = prompts.NARRATE.format(title=title, shots=shots)
+    [lines] = writer.fill_in([request], prompts.narration_leads(len(assets)), NARRATION_TOKENS)
+    return [sentence(line) for line in lines]

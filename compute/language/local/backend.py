@@ -1,0 +1,164 @@
+"""The back end that needs no key: small open models, run here."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import asdict
+from functools import cache, cached_property
+from typing import TYPE_CHECKING, Any
+
+from compute.asset import Asset
+from compute.language.assistant import Around, Assistant, Candidates, Tags
+from compute.language.local import prompts
+from compute.language.local.wording import gist, phrase, sentence, tag_words
+from compute.language.replies import ReplyStore
+from compute.story import MIN_CLIPS, Brief, StoryPlan
+
+if TYPE_CHECKING:
+    from compute.language.local.captioner import Captioner
+    from compute.language.local.writer import Writer
+
+CAPTION_MODEL = "HuggingFaceTB/SmolVLM2-500M-Video-Instruct"
+WRITER_MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
+CAPTION_BATCH = 16
+WRITER_BATCH = 32
+TAG_TOKENS = 6
+SHOT_TOKENS = 10
+# The writer's context is 8,192 tokens, and it loses track of a list well before that.
+PROMPT_CAPACITY = 150
+# Candidates scored for each link that is asked for.
+SHORTLIST_FACTOR = 2
+
+
+class LocalAssistant(Assistant):
+    """Models load on first need, so answers that are stored cost no import of torch."""
+
+    def __init__(
+        self, replies: ReplyStore, *, caption_model: str | None = None, writer_model: str | None = None
+    ) -> None:
+        self.replies = replies
+        self.model_names = {
+            "captions": caption_model or CAPTION_MODEL,
+            "language": writer_model or WRITER_MODEL,
+        }
+
+    @cached_property
+    def writer(self) -> "Writer":
+        from compute.language.local.writer import Writer
+
+        return Writer(self.model_names["language"], prompts.ROLE, self.replies.progress)
+
+    def describe(self, assets: Sequence[Asset]) -> list[str]:
+        frames = [asset.middle_frame for asset in assets]
+        digests = [hashlib.sha256(frame.read_bytes()).hexdigest() for frame in frames]
+        by_digest = dict(zip(digests, frames, strict=True))
+
+        # Kept for this call alone, so that its memory is free before the writer loads.
+        @cache
+        def captioner() -> "Captioner":
+            from compute.language.local.captioner import Captioner
+
+            return Captioner(self.model_names["captions"], self.replies.progress)
+
+        def ask(batch: Sequence[str]) -> list[str]:
+            return captioner().answer(prompts.DESCRIBE, [by_digest[digest] for digest in batch])
+
+        setup = [self.model_names["captions"], prompts.DESCRIBE]
+        return list(
+            map(sentence, self.replies.answers("Describing clips", setup, digests, ask, CAPTION_BATCH))
+        )
+
+    def tag(self, assets: Sequence[Asset]) -> list[Tags]:
+        forms = self._fill_in("Tagging clips", assets, prompts.TAG, prompts.TAG_LEADS, TAG_TOKENS)
+        return [
+            Tags(*map(tag_words, form[:3]), [[next(iter(tag_words(part)), "") for part in form[3:]]])
+            for form in forms
+        ]
+
+    def imagine(self, assets: Sequence[Asset], count: int) -> list[Around[str]]:
+        leads = prompts.imagine_leads(count)
+        forms = self._fill_in("Imagining shots", assets, prompts.IMAGINE, leads, SHOT_TOKENS)
+        shots = [[phrase(f"A{line}") for line in form[1:]] for form in forms]
+        return [Around(row[:count], row[count:]) for row in shots]
+
+    def connect(self, assets: Sequence[Asset], count: int) -> list[Around[int]]:
+        from compute.language.local.connecting import likeliest_neighbours
+
+        return likeliest_neighbours(assets, count, SHORTLIST_FACTOR * count, self._likelihoods)
+
+    def arrange(self, groups: Sequence[Candidates], brief: Brief) -> list[StoryPlan]:
+        questions = [
+            {
+                "clips": [[asset.id, asset.description] for asset in group.assets],
+                "precedence": sorted([*pair, weight] for pair, weight in group.precedence.items()),
+            }
+            for group in groups
+        ]
+        setup = self._setup(asdict(brief), prompts.TITLE, prompts.PLACE, prompts.NARRATE)
+
+        def ask(batch: Sequence[dict[str, Any]]) -> list[dict[str, Any]]:
+            return [asdict(self._arrange(groups[questions.index(question)], brief)) for question in batch]
+
+        return [
+            StoryPlan(**plan) for plan in self.replies.answers("Arranging stories", setup, questions, ask, 1)
+        ]
+
+    def prompt_capacity(self) -> int:
+        return PROMPT_CAPACITY
+
+    def propose(self, assets: Sequence[Asset], count: int, brief: Brief) -> list[StoryPlan]:
+        question = [[asset.id, asset.description] for asset in assets]
+        setup = self._setup(asdict(brief), count, prompts.PROPOSE, prompts.PROPOSE_LEAD, prompts.NARRATE)
+
+        def ask(_: object) -> list[list[dict[str, Any]]]:
+            return [[asdict(plan) for plan in self._propose(assets, count, brief)]]
+
+        [plans] = self.replies.answers("Proposing stories", setup, [question], ask, 1)
+        return [StoryPlan(**plan) for plan in plans]
+
+    def _arrange(self, group: Candidates, brief: Brief) -> StoryPlan:
+        from compute.language.local import arranging
+
+        assets = arranging.core_clips(group.assets, brief.max_clips)
+        title = arranging.write_title(self.writer, assets, brief)
+        return self._plan(
+            title, arranging.in_story_order(self.writer, assets, title, group.precedence), brief
+        )
+
+    def _propose(self, assets: Sequence[Asset], count: int, brief: Brief) -> list[StoryPlan]:
+        shots = [gist(asset.description) for asset in assets]
+        films = prompts.about("short films", brief.about)
+        request = prompts.PROPOSE.format(shots=prompts.listed(shots), count=count, films=films)
+        [written] = self.writer.fill_in([request], prompts.theme_leads(count), SHOT_TOKENS)
+        titles = list(dict.fromkeys(filter(None, map(phrase, written))))
+        leads = [prompts.PROPOSE_LEAD.format(title=title) for title in titles]
+        choices = self.writer.choose(request, leads, shots, MIN_CLIPS, brief.max_clips)
+        return [
+            self._plan(title, [assets[index] for index in chosen], brief)
+            for title, chosen in zip(titles, choices, strict=True)
+        ]
+
+    def _plan(self, title: str, assets: Sequence[Asset], brief: Brief) -> StoryPlan:
+        from compute.language.local.arranging import write_narration
+
+        narration = write_narration(self.writer, assets, title) if brief.narrate else []
+        return StoryPlan(title, [asset.id for asset in assets], narration)
+
+    def _fill_in(
+        self, stage: str, assets: Sequence[Asset], request: str, leads: list[str], max_tokens: int
+    ) -> list[list[str]]:
+        def ask(batch: Sequence[str]) -> list[list[str]]:
+            return self.writer.fill_in([request.format(clip=clip) for clip in batch], leads, max_tokens)
+
+        clips = [gist(asset.description) for asset in assets]
+        return self.replies.answers(stage, self._setup(request, leads, max_tokens), clips, ask, WRITER_BATCH)
+
+    def _likelihoods(self, questions: Sequence[tuple[str, list[str]]]) -> list[list[float]]:
+        def ask(batch: Sequence[tuple[str, list[str]]]) -> list[list[float]]:
+            return [
+                self.writer.likelihoods(prompts.CONNECT, [lead], ends)[0].tolist() for lead, ends in batch
+            ]
+
+        return self.replies.answers("Connecting clips", self._setup(prompts.CONNECT), questions, ask, 1)
+
+    def _setup(self, *parts: object) -> list[object]:
+        return [self.model_names["language"], prompts.ROLE, *parts]

@@ -1,0 +1,107 @@
+"""A small language model, used in the ways that it is good at: filling in lines, choosing and scoring."""
+
+from collections.abc import Sequence
+from itertools import takewhile
+
+import numpy as np
+import torch
+from torch import Tensor
+from transformers import AutoModelForCausalLM, AutoTokenizer
+
+from compute.device import load_model
+from compute.hub import fetch_model
+from compute.language.local.drafts import Draft, Form, OptionList
+from compute.language.local.token_tree import Branch, TokenTree
+from compute.progress import Progress
+
+LINE_ENDINGS = ("\n", ".", '"')
+
+
+class Writer:
+    def __init__(self, name: str, role: str, progress: Progress) -> None:
+        self.model = load_model(AutoModelForCausalLM, name, progress, allow_int8=True)
+        self.tokenizer = AutoTokenizer.from_pretrained(fetch_model(name))
+        self.role = role
+        spellings = self.tokenizer.batch_decode([[token] for token in range(len(self.tokenizer))])
+        self.line_enders = sorted(
+            {token for token, text in enumerate(spellings) if any(mark in text for mark in LINE_ENDINGS)}
+            | set(self.tokenizer.all_special_ids)
+        )
+
+    def fill_in(self, requests: Sequence[str], leads: Sequence[str], max_tokens: int) -> list[list[str]]:
+        """For each request, the words that the model puts after each lead of its reply."""
+        tree = TokenTree(self.model)
+        lead_tokens = [self._tokens(lead) for lead in leads]
+        starts = self._start(tree, [self._prompt(request, leads[0]) for request in requests])
+        drafts = [Form(*start, lead_tokens, self.line_enders, max_tokens) for start in starts]
+        self._write(tree, drafts)
+        return [[self._text(line) for line in draft.lines] for draft in drafts]
+
+    def alternatives(self, request: str, lead: str, count: int, max_tokens: int) -> list[str]:
+        """Several ways to finish one line, each from another of the likeliest first tokens."""
+        tree = TokenTree(self.model)
+        [(trunk, state)] = self._start(tree, [self._prompt(request, lead)])
+        scores = tree.next_token_scores(state[None])[0].clone()
+        scores[self.line_enders] = -torch.inf
+        firsts = scores.topk(count).indices.tolist()
+        grown = tree.grow([(trunk, [first]) for first in firsts])
+        drafts = [
+            Form(branch, states[-1], [[]], self.line_enders, max_tokens, [[first]])
+            for first, (branch, states) in zip(firsts, grown, strict=True)
+        ]
+        self._write(tree, drafts)
+        return [self._text(draft.lines[0]) for draft in drafts]
+
+    def likelihoods(self, request: str, leads: Sequence[str], endings: Sequence[str]) -> np.ndarray:
+        """The log-likelihood of each ending (columns) after each lead (rows) of a reply."""
+        tree = TokenTree(self.model)
+        ending_tokens = [self._tokens(ending) for ending in endings]
+        targets = torch.tensor([token for tokens in ending_tokens for token in tokens])
+        rows = []
+        for branch, state in self._start(tree, [self._prompt(request, lead) for lead in leads]):
+            grown = tree.grow([(branch, tokens) for tokens in ending_tokens])
+            before_each = torch.cat([part for _, states in grown for part in (state[None], states[:-1])])
+            scores = tree.next_token_scores(before_each)[range(len(targets)), targets]
+            rows.append([part.sum().item() for part in scores.split(list(map(len, ending_tokens)))])
+        return np.array(rows)
+
+    def choose(
+        self, request: str, leads: Sequence[str], options: Sequence[str], fewest: int, most: int
+    ) -> list[list[int]]:
+        """After each lead the model writes a list, and can spell nothing but options that it has not used."""
+        tree = TokenTree(self.model)
+        spellings = [self._tokens(f"- {option}\n") for option in options]
+        [blank_line] = self._tokens("\n")
+        starts = self._start(tree, [self._prompt(request, lead) for lead in leads])
+        lists = [OptionList(*start, spellings, blank_line, fewest, most) for start in starts]
+        self._write(tree, lists)
+        return [written.chosen for written in lists]
+
+    def _write(self, tree: TokenTree, drafts: Sequence[Draft]) -> None:
+        while drafts:
+            scores = tree.next_token_scores(torch.stack([draft.state for draft in drafts])).numpy()
+            steps = [(draft, draft.advance(row)) for draft, row in zip(drafts, scores, strict=True)]
+            shoots = [(draft.branch, tokens) for draft, tokens in steps if tokens]
+            drafts = [draft for draft, tokens in steps if tokens]
+            for draft, (branch, states) in zip(drafts, tree.grow(shoots) if shoots else [], strict=True):
+                draft.branch, draft.state = branch, states[-1]
+
+    def _start(self, tree: TokenTree, prompts: Sequence[list[int]]) -> list[tuple[Branch, Tensor]]:
+        """Read the prompts, their common beginning once. Returns each one's branch and last state."""
+        columns = zip(*(prompt[:-1] for prompt in prompts), strict=False)
+        shared = [column[0] for column in takewhile(lambda column: len(set(column)) == 1, columns)]
+        [(trunk, _)] = tree.grow([(Branch(), shared)])
+        grown = tree.grow([(trunk, prompt[len(shared) :]) for prompt in prompts])
+        return [(branch, states[-1]) for branch, states in grown]
+
+    def _prompt(self, request: str, lead: str) -> list[int]:
+        chat = [{"role": "system", "content": self.role}, {"role": "user", "content": request}]
+        return self._tokens(
+            self.tokenizer.apply_chat_template(chat, tokenize=False, add_generation_prompt=True) + lead
+        )
+
+    def _tokens(self, text: str) -> list[int]:
+        return self.tokenizer.encode(text, add_special_tokens=False)
+
+    def _text(self, tokens: list[int]) -> str:
+        return self.tokenizer.decode(tokens)

@@ -1,0 +1,36 @@
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+MIN_CLIPS = 3
+MAX_TITLE_LENGTH = 200
+
+
+@dataclass(frozen=True)
+class StoryPlan:
+    title: str
+    clip_ids: Sequence[int]
+    narration: Sequence[str] = ()  # One line a clip, or none at all.
+
+
+@dataclass(frozen=True)
+class Brief:
+    """What each story should be like."""
+
+    max_clips: int = 10
+    narrate: bool = False
+    about: str = ""
+
+
+def plan_fault(plan: StoryPlan, known_ids: Collection[int], brief: Brief) -> str | None:
+    """Why the plan cannot be used, or None. Every method's plans pass through here."""
+    if not 0 < len(plan.title.strip()) <= MAX_TITLE_LENGTH:
+        return f"its title must have 1 to {MAX_TITLE_LENGTH} characters"
+    if not MIN_CLIPS <= len(plan.clip_ids) <= brief.max_clips:
+        return f"it must have {MIN_CLIPS} to {brief.max_clips} clips"
+    if unknown := [clip_id for clip_id in plan.clip_ids if clip_id not in known_ids]:
+        return f"it names clip {unknown[0]}, which was not offered"
+    if len(set(plan.clip_ids)) < len(plan.clip_ids):
+        return "it uses a clip twice"
+    if len(plan.narration) != (len(plan.clip_ids) if brief.narrate else 0):
+        return "it must have one line of narration a clip" if brief.narrate else "it must have no narration"
+    return None

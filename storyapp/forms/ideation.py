@@ -1,0 +1,51 @@
+from typing import Any
+
+from django import forms
+from pydantic.fields import FieldInfo
+
+from compute.errors import UserError
+from compute.ideation.method import Method
+from compute.ideation.methods import DEFAULT_METHOD, all_methods
+from storyapp.services.ideation import LONGEST_SUBJECT, IdeationRequest
+
+FIELD_TYPES: dict[object, type[forms.Field]] = {
+    bool: forms.BooleanField,
+    int: forms.IntegerField,
+    float: forms.FloatField,
+}
+
+
+class IdeationForm(forms.Form):
+    """The chosen method's options become fields. The request checks their ranges."""
+
+    method = forms.ChoiceField(choices=lambda: [(key, method.label) for key, method in all_methods().items()])
+    about = forms.CharField(label="About (optional)", max_length=LONGEST_SUBJECT, required=False)
+    count = forms.IntegerField(initial=IdeationRequest.count, help_text="The most stories to propose.")
+    seed = forms.IntegerField(
+        initial=IdeationRequest.seed, help_text="Another seed may group clips differently."
+    )
+
+    def __init__(self, method_key: str | None, *args: Any) -> None:
+        self.chosen: Method = all_methods().get(method_key or "", all_methods()[DEFAULT_METHOD])
+        super().__init__(*args, initial={"method": self.chosen.key}, label_suffix="")
+        self.fields["about"].widget.attrs["placeholder"] = "a day by the water"
+        self.fields |= {name: _field(option) for name, option in self.chosen.options.model_fields.items()}
+
+    def finer_fields(self) -> list[forms.BoundField]:
+        return [field for field in self if field.name not in ("method", "about")]
+
+    def clean(self) -> None:
+        if self.errors:
+            return
+        values = dict(self.cleaned_data)
+        options = {name: values.pop(name) for name in self.chosen.options.model_fields}
+        try:
+            self.request = IdeationRequest(**values, options=options)
+        except UserError as error:
+            raise forms.ValidationError(str(error)) from error
+
+
+def _field(option: FieldInfo) -> forms.Field:
+    return FIELD_TYPES[option.annotation](
+        initial=option.default, help_text=option.description or "", required=option.annotation is not bool
+    )

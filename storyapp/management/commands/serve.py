@@ -1,0 +1,114 @@
+import signal
+import sys
+from argparse import ArgumentParser
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import waitress
+from django.conf import settings
+from django.core.management.base import BaseCommand
+from django.urls import reverse
+from filelock import FileLock, Timeout
+
+from compute.errors import UserError
+from storyapp.jobs.workers import running_workers
+from storyapp.management.base import StoryreelCommand
+from storyapp.services.collections import collection_named
+from storyapp.services.database import prepare_database
+from storyapp.services.footage import check_paths
+from storyapp.services.owner import OWNER_NAME, ensure_owner
+from storyapp.services.pipeline import start_ingest
+
+THREADS = 16
+CONNECTIONS = 1000
+EVERY_ADDRESS = ("0.0.0.0", "::")
+
+
+class Command(BaseCommand):
+    help = "Run the web app and its workers until Ctrl-C."
+    requires_system_checks: list[str] = []
+    suppressed_base_arguments = StoryreelCommand.suppressed_base_arguments
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("footage", nargs="?", metavar="FOOTAGE", help="a folder to turn into stories")
+        parser.add_argument("--host", default="127.0.0.1", help="the address to listen on (%(default)s)")
+        parser.add_argument("--port", type=int, default=settings.DEFAULT_PORT, help="(%(default)s)")
+
+    def handle(self, *args: Any, footage: str | None, host: str, port: int, **options: Any) -> None:
+        # make passes a leading ~ on unexpanded.
+        folder = Path(footage).expanduser().resolve() if footage else None
+        if folder:
+            check_paths([folder])
+        # Set by hand, because a shell's background jobs start with Ctrl-C ignored.
+        for stop in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+            signal.signal(stop, lambda *_: sys.exit())
+        with _only_server():
+            prepare_database()
+            server = _listen(host, port)
+            with running_workers():
+                page = reverse("home")
+                if folder:
+                    collection = collection_named(folder.name or str(folder), create=True)
+                    start_ingest(collection, [folder])
+                    page = collection.get_absolute_url()
+                self.greet((settings.PUBLIC_URL or _address(host, server)) + page, host)
+                server.run()
+
+    def greet(self, address: str, host: str) -> None:
+        password = ensure_owner() or f"the one you set (`storyreel changepassword {OWNER_NAME}` resets it)"
+        lines = [
+            f"Storyreel is running at {address}",
+            f"  Username: {OWNER_NAME}",
+            f"  Password: {password}",
+            f"  Data:     {settings.DATA_ROOT}",
+        ]
+        if host in EVERY_ADDRESS and not settings.PUBLIC_URL:
+            lines.append("Other machines are refused until STORYREEL_URL names the address that they use.")
+        self.stdout.write("\n".join([*lines, "Press Ctrl-C to stop."]))
+        self.stdout.flush()
+
+
+@contextmanager
+def _only_server() -> Iterator[None]:
+    """A second server would take the first one's running jobs for abandoned."""
+    try:
+        held = FileLock(settings.DATA_ROOT / "serve.lock").acquire(blocking=False)
+    except Timeout as error:
+        raise UserError(f"Storyreel is already running on {settings.DATA_ROOT}.") from error
+    with held:
+        yield
+
+
+def _listen(host: str, port: int) -> Any:
+    from storyapp.project.wsgi import application
+
+    if not 0 <= port <= 65535:
+        raise UserError(f"A port is a number up to 65535, not {port}.")
+    if host not in EVERY_ADDRESS:
+        settings.ALLOWED_HOSTS.append(_in_url(host))
+    try:
+        return waitress.create_server(
+            application,
+            host=host,
+            port=port,
+            threads=THREADS,
+            connection_limit=CONNECTIONS,
+            asyncore_use_poll=True,
+        )
+    except (OSError, ValueError) as error:
+        raise UserError(
+            f"Storyreel cannot listen on {host}, port {port}: {getattr(error, 'strerror', error)}. "
+            "Choose another with --host or --port (with make, PORT=)."
+        ) from error
+
+
+def _address(host: str, server: Any) -> str:
+    # A name such as localhost may stand for several sockets.
+    port = server.effective_listen[0][1] if hasattr(server, "effective_listen") else server.effective_port
+    return f"http://{'localhost' if host in EVERY_ADDRESS else _in_url(host)}:{port}"
+
+
+def _in_url(host: str) -> str:
+    return f"[{host}]" if ":" in host else host

@@ -1,0 +1,71 @@
+from django.core.paginator import Paginator
+from django.db.models import Count, Q
+from django.http import Http404, HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+from django_htmx.http import reswap
+
+from storyapp.forms.ideation import IdeationForm
+from storyapp.models import Collection, Story
+from storyapp.services.pipeline import start_ideation, start_render
+from storyapp.services.stories import download_name, with_clips
+from storyapp.views.files import send_file
+from storyapp.views.notices import errors_as_messages
+
+RUNS_PER_PAGE = 4
+
+
+def gallery(request: HttpRequest, pk: int) -> HttpResponse:
+    collection = get_object_or_404(Collection, pk=pk)
+    if request.method == "POST":
+        form = IdeationForm(request.POST.get("method"), request.POST)
+        if form.is_valid():
+            with errors_as_messages(request):
+                start_ideation(collection, form.request)
+            return redirect("stories", pk)
+    else:
+        form = IdeationForm(request.GET.get("method"))
+
+    counts = Story.objects.filter(ideation__collection=collection).aggregate(
+        ids=Count("pk"), rendered=Count("pk", filter=~Q(video_name=""))
+    )
+    version = (
+        f"{collection.ideations.values_list('pk', flat=True).first()}-{counts['ids']}-{counts['rendered']}"
+    )
+    # While a job runs the page asks every few seconds; redrawing for nothing would lose the person's focus.
+    if request.GET.get("shown") == version:
+        return reswap(HttpResponse(), "none")
+    runs = collection.ideations.prefetch_related("stories__parts__clip")
+    page = Paginator(runs, RUNS_PER_PAGE).get_page(request.GET.get("page"))
+    context = {"collection": collection, "form": form, "page": page, "version": version, **counts}
+    return render(request, "storyapp/stories.html", context)
+
+
+def story_page(request: HttpRequest, pk: int) -> HttpResponse:
+    story = get_object_or_404(with_clips(Story.objects.all()), pk=pk)
+    offset, parts = 0.0, []
+    for part in story.parts.all():
+        parts.append((offset, part))
+        offset += part.end - part.start
+    context = {
+        "story": story,
+        "parts": parts,
+        "collection": story.ideation.collection,
+        "download_name": download_name(story),
+    }
+    return render(request, "storyapp/story.html", context)
+
+
+def story_video(request: HttpRequest, pk: int) -> HttpResponseBase:
+    path = get_object_or_404(Story.objects.select_related("ideation__collection"), pk=pk).video_path
+    if not path:
+        raise Http404
+    return send_file(request, path, "video/mp4")
+
+
+@require_POST
+def render_story(request: HttpRequest, pk: int) -> HttpResponse:
+    story = get_object_or_404(Story, pk=pk)
+    start_render(story)
+    return redirect(story)
