@@ -1,1 +1,15 @@
-urlpatterns: list = []
+from django.urls import path
+
+from studies.api import results as api
+from studies.views import results as views
+from studies.views.pages import study_page
+
+urlpatterns = [
+    path("studies/<int:pk>/results/", views.results, name="study-results"),
+    path("studies/<int:pk>/results/download/", study_page(views.report_download), name="study-report"),
+    path("studies/<int:pk>/judge/", views.change_judge, name="study-judge"),
+    path("studies/<int:pk>/judge/sheet/", views.judge_sheet, name="study-judge-sheet"),
+    path("api/studies/<int:pk>/results/", api.results, name="api-study-results"),
+    path("api/studies/<int:pk>/results/download/", api.download, name="api-study-report"),
+    path("api/studies/<int:pk>/judge/", api.judge, name="api-study-judge"),
+]

@@ -1,0 +1,58 @@
+"""An analysis as tables, as JSON and as plain text."""
+
+import textwrap
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from tabulate import tabulate
+
+from compute.report.finding import basis, finding
+from compute.report.methods import methods_paragraph
+from compute.report.rating_tables import rating_tables
+from compute.report.table import Table
+from compute.report.vote_tables import vote_tables
+from compute.stats.results import Analysis
+
+# Present in the JSON whatever the data, so that a script need not ask what kind they were.
+ALWAYS_LISTED = ("means", "icc", "paired", "bradley_terry", "raters")
+TERMINAL_ROWS = 30
+
+
+def tables(analysis: Analysis) -> list[Table]:
+    if not analysis.n:
+        return []
+    candidates = vote_tables(analysis) if analysis.answers.are_votes else rating_tables(analysis)
+    return [table for table in candidates if table.rows]
+
+
+def as_json(analysis: Analysis) -> dict[str, Any]:
+    return {
+        "kind": "pairwise" if analysis.answers.are_votes else "rating",
+        "finding": finding(analysis),
+        "n": analysis.n,
+        "baseline": analysis.baseline,
+        **{name: records(analysis[name]) for name in dict.fromkeys([*ALWAYS_LISTED, *analysis.tables])},
+        "warnings": analysis.warnings,
+        "methods_paragraph": methods_paragraph(analysis),
+    }
+
+
+def records(frame: pd.DataFrame) -> list[dict[str, Any]]:
+    """Rows of plain values, with None for what could not be computed."""
+    known = frame.notna() & ~frame.isin([np.inf, -np.inf])
+    return frame.astype(object).where(known, None).to_dict("records")
+
+
+def as_text(analysis: Analysis) -> str:
+    parts = [f"{finding(analysis)}\nFrom {basis(analysis)}."]
+    parts += [textwrap.fill(f"Note: {warning}", 100) for warning in analysis.warnings]
+    parts += [_text_table(table) for table in tables(analysis) if not table.is_detail]
+    return "\n\n".join(parts)
+
+
+def _text_table(table: Table) -> str:
+    alignment = ["left"] * table.labels + ["right"] * (len(table.header) - table.labels)
+    body = tabulate(table.rows[:TERMINAL_ROWS], table.header, colalign=alignment, disable_numparse=True)
+    more = "\n… --json and --out give every row." * (len(table.rows) > TERMINAL_ROWS)
+    return f"{table.title}\n{textwrap.fill(table.caption, 100)}\n\n{body}{more}"

@@ -1,0 +1,67 @@
+"""Tables that ratings and votes both have."""
+
+from typing import Any
+
+import pandas as pd
+
+from compute.report.table import Columns, Table, cross_table, table
+from compute.report.wording import estimate, number, p_value
+from compute.stats.results import Analysis, Raters
+
+TEST_COLUMNS: Columns = {
+    "A - B": lambda row: estimate(row, "difference"),
+    "t": lambda row: number(row.t),
+    "df": lambda row: "large" if row.df > 1e5 else number(row.df, 1),
+    "p": lambda row: p_value(row.p),
+    "p (Holm)": lambda row: p_value(row.p_holm),
+}
+
+
+def power_table(analysis: Analysis) -> Table:
+    people = "participants" if analysis.raters else "answers"
+    caption = (
+        "For an 80% chance of a significant result after Holm's adjustment, if the true difference is the "
+        f"one seen so far; early estimates are rough. More {people} judge the same videos at the present "
+        f"rate. Where videos differ too much for that to help, enlarge the study, in stories and {people} "
+        "alike, by the factor in the last column."
+    )
+    values: Columns = {
+        "Difference": lambda row: number(row.difference),
+        f"More {people}": _more_needed,
+        "Or a study larger by": lambda row: number(row.growth, 1) + "\u00d7" * pd.notna(row.growth),
+    }
+    labels: Columns = {"Leader": "a", "Rival": "b"}
+    return table("power", f"How many more {people}", caption, analysis["power"], labels, values)
+
+
+def _more_needed(row: Any) -> str:
+    if pd.isna(row.more_participants):
+        return "too close to plan for" if pd.isna(row.growth) else "add stories instead"
+    return number(row.more_participants, 0) if row.more_participants else "none: already clear"
+
+
+def exclusions_table(analysis: Analysis, field: str, quantity: str) -> Table:
+    frame = analysis["exclusions"]
+    if len(frame):
+        sets = zip(frame["set"], frame["set_size"], strict=True)
+        frame = frame.assign(set=[f"{Raters(name).label} ({size})" for name, size in sets])
+    caption = f"{quantity} with 95% intervals, for each set of raters. Its size is in brackets."
+    return cross_table(
+        "exclusions", "With and without exclusions", caption, frame, {"Method": "method"}, "set", field
+    )
+
+
+def raters_table(analysis: Analysis, meaning: str) -> Table:
+    frame = analysis["raters"]
+    if len(frame):
+        frame = frame.sort_values(["flagged", "excluded", "inconsistency"], ascending=False, kind="stable")
+    labels: Columns = {
+        "Rater": "rater",
+        "Note": lambda row: "; ".join(filter(None, ["excluded" * row.excluded, row.reason])),
+    }
+    values: Columns = {
+        "Answers": "n",
+        "Bias": lambda row: number(row.bias),
+        "Inconsistency": lambda row: number(row.inconsistency),
+    }
+    return table("raters", "Raters", meaning, frame, labels, values, is_detail=True)

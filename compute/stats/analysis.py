@@ -1,0 +1,48 @@
+"""The one analysis behind the results page, the API and `storyreel analyze`."""
+
+import numpy as np
+import pandas as pd
+
+from compute.errors import UserError
+from compute.stats.answers import SOLE_CRITERION, Answers
+from compute.stats.rating_analysis import analyse_ratings
+from compute.stats.results import Analysis, Options
+from compute.stats.vote_analysis import analyse_votes
+
+NAMED_ALIKE = {"item": ["item"], "criterion": ["criterion"], "method": ["method", "a", "b", "winner"]}
+
+
+def analyse(answers: Answers, judge: Answers | None = None, options: Options | None = None) -> Analysis:
+    """The judge's names must be spelled as people's are: see `matched`."""
+    warnings = [*answers.warnings, *(judge.warnings if judge else [])]
+    analysis = Analysis(answers, judge, options or Options(), warnings)
+    if len(answers.rows):
+        # What too little data cannot support comes out as NaN, which the analysis explains in words.
+        with np.errstate(divide="ignore", invalid="ignore"):
+            (analyse_votes if answers.are_votes else analyse_ratings)(analysis)
+    return analysis
+
+
+def matched(judge: Answers, people: Answers) -> Answers:
+    """Spell the judge's names as people's are spelled, and refuse a file that is about something else."""
+    if judge.are_votes != people.are_votes:
+        has, needs = ("votes", "ratings") if judge.are_votes else ("ratings", "votes")
+        raise UserError(f"The judge file holds {has}, but people gave {needs}.")
+    rows = judge.rows.copy()
+    if not judge.are_votes and set(rows["criterion"]) == {SOLE_CRITERION}:
+        criteria = people.rows["criterion"].unique()
+        rows["criterion"] = criteria[0] if len(criteria) == 1 else SOLE_CRITERION
+    for label, columns in NAMED_ALIKE.items():
+        if columns := [column for column in columns if column in rows]:
+            known = pd.unique(people.rows[columns].to_numpy().ravel())
+            spelling = {name.casefold(): name for name in known}
+            used = {
+                name: spelling.get(name.casefold(), name) for name in np.unique(rows[columns].astype(str))
+            }
+            if set(used.values()).isdisjoint(known):
+                raise UserError(
+                    f"No {label} in the judge file is one that people judged: it has "
+                    f"“{rows[columns[0]].iloc[0]}” where they have names such as “{known[0]}”."
+                )
+            rows[columns] = rows[columns].apply(lambda names, used=used: names.map(used))
+    return Answers(rows, judge.warnings)

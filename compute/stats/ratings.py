@@ -1,0 +1,117 @@
+"""Ratings made ready for analysis: one score a rater, video and criterion."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+AVERAGE = "average"
+VIDEO = ["method", "item"]
+
+
+def indicator(codes: np.ndarray) -> sparse.csr_array:
+    """One row an observation, with a 1 in the column of its group."""
+    return sparse.csr_array((np.ones(len(codes)), codes, np.arange(len(codes) + 1)))
+
+
+def crossed(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """Number the combinations of two codes that occur, in order."""
+    return np.unique(first * (second.max() + 1) + second, return_inverse=True)[1]
+
+
+def group_means(codes: np.ndarray, values: np.ndarray) -> np.ndarray:
+    return np.bincount(codes, values) / np.bincount(codes)
+
+
+@dataclass(frozen=True)
+class Ratings:
+    """One criterion's scores. Raters, items, methods and videos are codes from 0, in order of name."""
+
+    rows: pd.DataFrame
+
+    def _codes(self, column: str) -> np.ndarray:
+        return pd.factorize(self.rows[column], sort=True)[0]
+
+    @cached_property
+    def score(self) -> np.ndarray:
+        return self.rows["score"].to_numpy(float)
+
+    @cached_property
+    def rater(self) -> np.ndarray:
+        return self._codes("rater")
+
+    @cached_property
+    def item(self) -> np.ndarray:
+        return self._codes("item")
+
+    @cached_property
+    def method(self) -> np.ndarray:
+        return self._codes("method")
+
+    @cached_property
+    def video(self) -> np.ndarray:
+        return crossed(self.method, self.item)
+
+    @cached_property
+    def method_names(self) -> np.ndarray:
+        return np.asarray(pd.factorize(self.rows["method"], sort=True)[1], dtype=object)
+
+    @cached_property
+    def videos(self) -> pd.DataFrame:
+        """The n, mean and var of each video's scores, with its method and item, in the order of codes."""
+        scores = self.rows.groupby(VIDEO, observed=True)["score"]
+        return scores.agg(n="size", mean="mean", var="var").reset_index()
+
+    @cached_property
+    def item_means(self) -> np.ndarray:
+        """Items by methods; NaN where there is no such video."""
+        return self._means_by_method(self.item)
+
+    @cached_property
+    def rater_means(self) -> np.ndarray:
+        """Raters by methods; NaN where the rater saw none of the method's videos."""
+        return self._means_by_method(self.rater)
+
+    def _means_by_method(self, unit: np.ndarray) -> np.ndarray:
+        cell = crossed(unit, self.method)
+        means = np.full((unit.max() + 1, len(self.method_names)), np.nan)
+        means[unit, self.method] = group_means(cell, self.score)[cell]
+        return means
+
+
+def one_score_each(rows: pd.DataFrame) -> pd.DataFrame:
+    """Average repeats. Where raters are unnamed, every row is taken to come from another rater."""
+    labels = ["criterion", *VIDEO, "rater"]
+    if not rows["rater"].any():
+        within_video = rows.groupby(["criterion", *VIDEO]).cumcount().to_numpy()
+        rows = rows.assign(rater=crossed(rows.groupby(VIDEO).ngroup().to_numpy(), within_video))
+    criteria = pd.CategoricalDtype(rows["criterion"].unique())
+    rows = rows.astype(dict.fromkeys(labels, "category") | {"criterion": criteria, "score": float})
+    return rows.groupby(labels, observed=True)["score"].mean().reset_index()
+
+
+def by_criterion(scores: pd.DataFrame, *, with_average: bool) -> dict[str, Ratings]:
+    criteria = {str(name): Ratings(rows) for name, rows in scores.groupby("criterion", observed=True)}
+    if with_average and len(criteria) > 1 and AVERAGE not in criteria:
+        average = _average_over_criteria(scores, len(criteria))
+        if len(average):
+            criteria[AVERAGE] = Ratings(average)
+    return criteria
+
+
+def _average_over_criteria(scores: pd.DataFrame, criteria: int) -> pd.DataFrame:
+    """Each rater's mean over the criteria, for the videos that have scores on all of them.
+
+    Skipping a criterion on which a video does badly must not lift the rater's mean. So it is the
+    video's average plus the rater's mean distance from the video's mean on the criteria answered.
+    """
+    cell = scores.groupby([*VIDEO, "criterion"], observed=True)["score"]
+    cell_mean = cell.transform("mean")
+    parts = scores.assign(score=scores["score"] - cell_mean, share=1 / cell.transform("size") / criteria)
+    parts["level"] = cell_mean * parts["share"]
+    video = parts.groupby(VIDEO, observed=True)[["level", "share"]].transform("sum")
+    parts["score"] += video["level"]
+    whole = parts[np.isclose(video["share"], 1)]
+    return whole.groupby([*VIDEO, "rater"], observed=True)["score"].mean().round(12).reset_index()

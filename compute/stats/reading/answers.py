@@ -1,0 +1,84 @@
+"""Anyone's table of ratings or votes, checked and brought into one of the two long forms."""
+
+from pathlib import Path
+from typing import IO
+
+import pandas as pd
+
+from compute.errors import UserError
+from compute.stats.answers import RATING_COLUMNS, SOLE_CRITERION, TIE, VOTE_COLUMNS, Answers
+from compute.stats.reading.cells import read_rows
+from compute.stats.reading.layout import FORMS, long_table
+from compute.stats.reading.values import is_missing, numbers, one_spelling, refuse_first
+
+TIE_WORDS = (TIE, "draw", "equal", "same", "no preference")
+
+
+def read_file(path: Path) -> Answers:
+    try:
+        with path.open("rb") as file:
+            return read_answers(file, path.name)
+    except OSError as error:
+        raise UserError(f"{path} cannot be read: {error.strerror}.") from error
+
+
+def read_answers(file: IO[bytes], name: str) -> Answers:
+    """Read a CSV file or workbook. The UserError for a fault names the file, the row and the cause."""
+    warnings: list[str] = []
+    try:
+        table = long_table(read_rows(file, name), warnings)
+        rows = _votes(table, warnings) if "winner" in table else _ratings(table, warnings)
+    except UserError as error:
+        raise UserError(f"{name}: {error}") from error
+    return Answers(rows.reset_index(drop=True), [f"{name}: {warning}" for warning in warnings])
+
+
+def _ratings(table: pd.DataFrame, warnings: list[str]) -> pd.DataFrame:
+    table = _answered(table, "score", is_missing(table["score"]), warnings)
+    table = _labelled(table, RATING_COLUMNS, warnings)
+    return table.assign(
+        score=numbers(table["score"]), criterion=table["criterion"].replace("", SOLE_CRITERION)
+    )
+
+
+def _votes(table: pd.DataFrame, warnings: list[str]) -> pd.DataFrame:
+    for side in ("a", "b"):
+        if side not in table:
+            raise UserError(f"The header has no column “{side}”. {FORMS}")
+    names_a_method = (table["winner"] == table["a"]) | (table["winner"] == table["b"])
+    table = _answered(table, "winner", is_missing(table["winner"]) & ~names_a_method, warnings)
+    table = _labelled(table, VOTE_COLUMNS, warnings)
+    sides = one_spelling(pd.concat([table["a"], table["b"]]), warnings)
+    a, b = sides.iloc[: len(table)], sides.iloc[len(table) :]
+    refuse_first(a, (a == "") | (b == ""), "a vote needs a name in both a and b.")
+    refuse_first(a, a == b, "{} is compared with itself.")
+    refuse_first(sides, sides == TIE, "a method cannot be called {}.")
+    return table.assign(a=a, b=b, winner=_winners(table["winner"], a, b))
+
+
+def _winners(cells: pd.Series, a: pd.Series, b: pd.Series) -> pd.Series:
+    said = cells.str.casefold()
+    winners = a.where(said == a.str.casefold()).fillna(b.where(said == b.str.casefold()))
+    winners = winners.mask(winners.isna() & said.isin(TIE_WORDS), TIE)
+    # Sides may stand for names only where no vote gives a name, or a typing slip could pass for a side.
+    if winners.dropna().eq(TIE).all():
+        winners = winners.fillna(a.where(said.isin(["a", "left"]))).fillna(b.where(said.isin(["b", "right"])))
+    refuse_first(cells, winners.isna(), "the winner {} is not the name in a, the name in b or “tie”.")
+    return winners
+
+
+def _answered(table: pd.DataFrame, column: str, missing: pd.Series, warnings: list[str]) -> pd.DataFrame:
+    if missing.all():
+        raise UserError(f"The {column} column has no values.")
+    if missing.any():
+        warnings.append(f"Left out for want of a {column}: {missing.sum()}, first in row {missing.idxmax()}.")
+    return table[~missing]
+
+
+def _labelled(table: pd.DataFrame, columns: tuple[str, ...], warnings: list[str]) -> pd.DataFrame:
+    table = table.reindex(columns=list(columns), fill_value="")
+    for name in ("rater", "item", "method", "criterion"):
+        if name in table and table[name].any():
+            refuse_first(table[name], table[name] == "", f"the {name} is empty, though other rows have one.")
+            table[name] = one_spelling(table[name], warnings)
+    return table

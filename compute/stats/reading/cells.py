@@ -1,0 +1,87 @@
+"""A file becomes rows of text, each under its row number."""
+
+import csv
+import io
+import unicodedata
+from collections import Counter
+from pathlib import PurePath
+from typing import IO
+
+import charset_normalizer
+from python_calamine import CalamineError, CalamineWorkbook
+
+from compute.errors import UserError
+from compute.spreadsheet import FORMULA_STARTS
+
+Rows = dict[int, list[str]]
+
+MAX_MEGABYTES = 50
+WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
+# What Excel writes. Left to choose among all encodings, the library misreads short files.
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+# The comma comes last and so loses a draw: beside another separator, it is a decimal comma.
+SEPARATORS = "\t;|,"
+
+
+def read_rows(file: IO[bytes], name: str) -> Rows:
+    """Return the rows that hold anything, tidied and without their empty cells at the end."""
+    content = file.read(MAX_MEGABYTES * 2**20 + 1)
+    if len(content) > MAX_MEGABYTES * 2**20:
+        raise UserError(f"The file is larger than the limit of {MAX_MEGABYTES} MB.")
+    is_workbook = PurePath(name).suffix.lower() in WORKBOOK_SUFFIXES
+    rows = _workbook_rows(content) if is_workbook else _text_rows(content)
+    tidied = ((number, _tidy(cells)) for number, cells in rows.items())
+    return {number: cells for number, cells in tidied if cells and not cells[0].startswith("```")}
+
+
+def _tidy(cells: list[str]) -> list[str]:
+    cells = [cell.strip() if cell.isascii() and cell.isprintable() else _plain(cell) for cell in cells]
+    while cells and not cells[-1]:
+        cells.pop()
+    # Exports put an apostrophe before text that a spreadsheet would take for a formula.
+    return [cell[1:] if cell[:1] == "'" and cell[1:].startswith(FORMULA_STARTS) else cell for cell in cells]
+
+
+def _plain(cell: str) -> str:
+    words = " ".join(unicodedata.normalize("NFC", cell).split())
+    return "".join(c for c in words if unicodedata.category(c) != "Cc").strip(" \u200b\ufeff")
+
+
+def _workbook_rows(content: bytes) -> Rows:
+    try:
+        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+        sheets = [book.get_sheet_by_name(name) for name in book.sheet_names]
+    except CalamineError as error:
+        raise UserError(f"The file is not a workbook that can be read ({error}).") from error
+    # Notes and covers hold a column of text or a line or two, and so are no tables.
+    tables = [sheet for sheet in sheets if sheet.width > 1 and sheet.height > 2] or sheets[:1]
+    if len(tables) > 1:
+        names = ", ".join(f"“{sheet.name}”" for sheet in tables)
+        raise UserError(f"The sheets {names} each hold a table. Save the one to analyse by itself.")
+    rows = tables[0].to_python(skip_empty_area=False)
+    return {number: [_as_text(cell) for cell in row] for number, row in enumerate(rows, 1)}
+
+
+def _as_text(cell: object) -> str:
+    return str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell)
+
+
+def _text_rows(content: bytes) -> Rows:
+    decoded = charset_normalizer.from_bytes(content, cp_isolation=ENCODINGS, threshold=1).best()
+    if decoded is None:
+        raise UserError("The file is not text in UTF-8, UTF-16 or Windows-1252. Save it as “CSV UTF-8”.")
+    lines = io.StringIO(str(decoded), newline=None).readlines()
+    rows: Rows = {}
+    try:
+        separator = max(SEPARATORS, key=lambda candidate: _even_rows(lines[:200], candidate))
+        for number, cells in enumerate(csv.reader(lines, delimiter=separator, skipinitialspace=True), 1):
+            rows[number] = cells
+    except csv.Error as error:
+        raise UserError(f"Row {len(rows) + 1} cannot be read; is a quotation mark left open?") from error
+    return rows
+
+
+def _even_rows(lines: list[str], separator: str) -> int:
+    """How many of the lines this separator cuts into the same number of cells."""
+    widths = Counter(len(cells) for cells in csv.reader(lines, delimiter=separator))
+    return max((count for width, count in widths.items() if width > 1), default=0)

@@ -1,0 +1,51 @@
+"""Cells become numbers and names. Every series here is indexed by row number."""
+
+import re
+import unicodedata
+
+import pandas as pd
+
+from compute.errors import UserError
+
+NO_VALUE = {"", "-", "--", ".", "\u2013", "\u2014", "na", "n/a", "#n/a", "nan", "none", "null"}
+NUMBER = re.compile(r"[+-]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)(e[+-]?[0-9]+)?")
+GROUPED_THOUSANDS = r"[1-9]\d{0,2},\d{3}"
+LARGEST_SCORE = 1e12
+
+
+def as_number(cell: str) -> float | None:
+    text = unicodedata.normalize("NFKC", cell).replace("\u2212", "-").lower()
+    value = float(text.replace(",", ".")) if NUMBER.fullmatch(text) else None
+    return value if value is not None and abs(value) < LARGEST_SCORE else None
+
+
+def is_missing(cells: pd.Series) -> pd.Series:
+    return cells.isin([cell for cell in cells.unique() if cell.lower() in NO_VALUE])
+
+
+def refuse_first(cells: pd.Series, faulty: pd.Series, fault: str) -> None:
+    """Raise for the first faulty cell. `fault` is the rest of a sentence; {} in it stands for the cell."""
+    if faulty.any():
+        row, cell = next(cells[faulty].items())
+        raise UserError(f"Row {row}: " + fault.format(f"“{cell[:60]}”"))
+
+
+def numbers(cells: pd.Series) -> pd.Series:
+    values = cells.map({cell: as_number(cell) for cell in cells.unique()}).astype(float)
+    refuse_first(cells, values.isna(), "the score {} is not a number.")
+    if values.max() >= 100:
+        fault = "the comma in {} may mark decimals or thousands. Write it with a point or without a mark."
+        refuse_first(cells, cells.str.fullmatch(GROUPED_THOUSANDS), fault)
+    return values
+
+
+def one_spelling(names: pd.Series, warnings: list[str]) -> pd.Series:
+    """Give names that differ only in letter case their most frequent spelling."""
+    usual: dict[str, str] = {}
+    spelling = {name: usual.setdefault(name.casefold(), name) for name in names.value_counts().index}
+    if others := [name for name in spelling if spelling[name] != name]:
+        warnings.append(
+            f"Names that differ only in letter case count as one, such as “{others[0]}” "
+            f"and “{spelling[others[0]]}”."
+        )
+    return names.map(spelling) if others else names

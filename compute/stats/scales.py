@@ -1,0 +1,54 @@
+"""Which scores lie on the scale."""
+
+import numpy as np
+import pandas as pd
+
+from compute.stats.results import Analysis, Scale
+
+USUAL_SCALES = ((1, 5), (0, 5), (1, 7), (1, 10), (0, 10), (0, 100))
+UNBOUNDED = (-np.inf, np.inf)
+
+
+def scales_of(analysis: Analysis, scores: pd.DataFrame) -> dict[str, Scale]:
+    """Each criterion's stated scale or, failing that, the narrowest usual one that holds its scores."""
+    ranges = scores.groupby("criterion", observed=True)["score"].agg(["min", "max"])
+    return {
+        name: analysis.options.scales.get(name)
+        or next((scale for scale in USUAL_SCALES if scale[0] <= low and high <= scale[1]), UNBOUNDED)
+        for name, low, high in ranges.itertuples()
+    }
+
+
+def are_alike(analysis: Analysis, scores: pd.DataFrame) -> bool:
+    """Whether criteria may be averaged. Unstated scales count as alike unless their sizes are far apart."""
+    if analysis.options.scales:
+        return len(set(analysis.options.scales.values())) == 1
+    tops = scores["score"].abs().groupby(scores["criterion"], observed=True).quantile(0.95)
+    return tops.max() <= 3 * tops.min()
+
+
+def on_scale(analysis: Analysis, rows: pd.DataFrame, scales: dict[str, Scale], whose: str) -> pd.DataFrame:
+    """Count the scores that lie off their scale, and leave them out."""
+    limits = pd.DataFrame(list(scales.values()), list(scales), ["low", "high"], float)
+    low, high = limits.reindex(rows["criterion"]).to_numpy().T
+    off = ((rows["score"] < low) | (rows["score"] > high)).to_numpy()
+    if off.any():
+        first = off.argmax()
+        analysis.warnings.append(
+            f"{whose.capitalize()} scores off the scale ({low[first]:g} to {high[first]:g}) were left out: "
+            f"{off.sum()} of {len(rows)}."
+        )
+        analysis.add("off_scale", pd.DataFrame({"source": [whose], "n": [off.sum()]}))
+    return rows[~off]
+
+
+def warn_of_strays(analysis: Analysis, scores: pd.DataFrame) -> None:
+    """A slip such as 55 for 5, or 99 for no answer, cannot be told from a score without a stated scale."""
+    score, criterion = scores["score"], scores.groupby("criterion", observed=True)["score"]
+    low, high = (criterion.transform("quantile", share) for share in (0.1, 0.9))
+    strays = score[(high > low) & ((score > high + 2 * (high - low)) | (score < low - 2 * (high - low)))]
+    if len(strays):
+        analysis.warnings.append(
+            f"Some scores lie far from the rest, such as {strays.iloc[0]:g} ({len(strays)} in all). They "
+            "were kept; state the scale to leave out any that lie off it."
+        )

@@ -1,0 +1,30 @@
+"""The analysis as `storyreel analyze --json` gives it, with each list as a table."""
+
+import io
+import json
+
+import pandas as pd
+
+from compute.report.report import as_json
+from compute.stats.analysis import analyse, matched
+from compute.stats.reading.answers import read_answers
+from compute.stats.results import Options
+
+
+def answers_of(table):
+    """From a DataFrame, or from the text of a CSV file."""
+    text = table if isinstance(table, str) else table.to_csv(index=False)
+    return read_answers(io.BytesIO(text.encode()), "answers.csv")
+
+
+def analysis_of(table, judge=None, **options):
+    answers = answers_of(table)
+    return analyse(
+        answers, None if judge is None else matched(answers_of(judge), answers), Options(**options)
+    )
+
+
+def analysed(table, judge=None, **options):
+    result = json.loads(json.dumps(as_json(analysis_of(table, judge, **options)), allow_nan=False))
+    tables = {name: pd.DataFrame(rows) for name, rows in result.items() if isinstance(rows, list)}
+    return result | tables | {"warnings": " ".join(result["warnings"])}
