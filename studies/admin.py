@@ -13,7 +13,7 @@ class StudyRowsAdmin(admin.ModelAdmin):
     """Rows come and go through the services, which keep files and counts in step with them."""
 
     actions = None
-    list_select_related: Any = True
+    list_select_related = True
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
@@ -41,7 +41,7 @@ class PartAdmin(StudyRowsAdmin):
     form = PartForm
     readonly_fields = ("study",)
     list_filter = ("study",)
-    list_display: Any = ("__str__", "study")
+    list_display = ("__str__", "study")
 
     def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return (obj is None or obj.study.is_draft) and super().has_change_permission(request, obj)

@@ -5,7 +5,7 @@ from typing import Any
 
 from django import forms
 
-from studies.models import Criterion, Question, Stimulus, Study, Verdict
+from studies.models import Criterion, Participant, Question, Stimulus, Study, Verdict
 from studies.services.recruitment import MAX_INVITATIONS_AT_ONCE
 from studies.services.stimuli import rendered_stories
 
@@ -127,7 +127,7 @@ class ManyFilesField(forms.FileField):
 
 
 class UploadForm(forms.ModelForm):
-    files = ManyFilesField(label="Videos", widget=ManyFilesInput({"accept": "video/*,.mkv,.mts"}))
+    uploads = ManyFilesField(label="Videos", widget=ManyFilesInput({"accept": "video/*,.mkv,.mts"}))
     item = forms.CharField(
         max_length=250,
         required=False,
@@ -136,7 +136,7 @@ class UploadForm(forms.ModelForm):
 
     class Meta:
         model = Stimulus
-        fields = ("files", "method", "item", "title")
+        fields = ("uploads", "method", "item", "title")
 
 
 class StimulusForm(forms.ModelForm):
@@ -152,7 +152,7 @@ class InvitationsForm(forms.Form):
 
 class VerdictForm(forms.Form):
     participants = forms.ModelMultipleChoiceField(
-        None, error_messages={"required": "Tick at least one participant."}
+        Participant.objects.none(), error_messages={"required": "Tick at least one participant."}
     )
     verdict = forms.ChoiceField(
         choices=[(f"{matter} {word}", word) for matter in Verdict.Matter.values for word in ("yes", "no")]

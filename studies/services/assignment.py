@@ -46,8 +46,8 @@ def holds(study: Study) -> tuple[Counter[int], Counter[int]]:
     """For each task, how many people have it on show, and how many have it coming next."""
     held = Trial.objects.filter(_holding(), participant__study=study, role=Role.REAL, task__isnull=False)
     on_show, coming = Counter[int](), Counter[int]()
-    for task, is_coming in held.order_by().values_list("task", Q(shown_at=None)):
-        (coming if is_coming else on_show)[task] += 1
+    for task, shown_at in held.order_by().values_list("task", "shown_at"):
+        (on_show if shown_at else coming)[task] += 1
     return on_show, coming
 
 
@@ -77,14 +77,15 @@ class Pool:
         """Give the trial the least-covered task that its participant has not had, if one is left.
 
         Among equals, pairs that keep the comparison graph connected come first, then the methods that
-        this person has seen least, then chance.
+        this person has seen least, then what they did not practise on, then chance.
         """
         had = [each.task for each in session if each.task and each.role == Role.REAL]
         seen = Counter(task.contest for task in had)
+        practised = {each.task_id for each in session if each.role == Role.PRACTICE}
 
-        def rank(pk: int) -> tuple[int, bool, int, float]:
+        def rank(pk: int) -> tuple[int, bool, int, bool, float]:
             coverage, is_link, contest = self.open[pk]
-            return coverage, not (is_link and coverage == 0), seen[contest], random.random()
+            return coverage, not (is_link and coverage == 0), seen[contest], pk in practised, random.random()
 
         pk = min(self.open.keys() - {task.pk for task in had}, key=rank, default=None)
         if pk is None:
@@ -107,7 +108,7 @@ def _rarer_order(task: Task) -> bool:
     return min((False, True), key=lambda swapped: (orders[swapped], random.random()))
 
 
-def recount(task_ids: Sequence[int | None]) -> None:
+def recount(task_ids: Sequence[int]) -> None:
     """Bring these tasks' counts in line with their answers, so that an excluded answer is asked for again."""
     usable = Trial.objects.filter(
         included("participant__"), task=OuterRef("pk"), role=Role.REAL, state=Trial.State.ANSWERED
@@ -116,5 +117,5 @@ def recount(task_ids: Sequence[int | None]) -> None:
     Task.objects.filter(pk__in=task_ids).update(answers=Coalesce(Subquery(count), 0))
 
 
-def tasks_of(participant: Participant) -> list[int | None]:
-    return list(participant.trials.values_list("task", flat=True))
+def tasks_of(participant: Participant) -> list[int]:
+    return list(Task.objects.filter(trials__participant=participant).values_list("pk", flat=True))

@@ -8,6 +8,8 @@ from decimal import Decimal
 from functools import cached_property
 from statistics import fmean
 
+from django.db.models import prefetch_related_objects
+
 from studies.models import Role, Stimulus, Study, Task
 from studies.services.layout import grouped, lay_out
 
@@ -23,8 +25,7 @@ class Plan:
 
     @cached_property
     def stimuli(self) -> list[Stimulus]:
-        related = self.study.stimuli.select_related("job", "story__ideation__collection")
-        return list(related.prefetch_related("story__parts__clip"))
+        return list(self.study.stimuli.select_related("job", "story__ideation__collection"))
 
     @cached_property
     def tasks(self) -> list[Task]:
@@ -68,6 +69,7 @@ class Plan:
 
     @cached_property
     def sensitive(self) -> list[Stimulus]:
+        prefetch_related_objects(self.stimuli, "story__parts__clip")
         return [
             stimulus
             for stimulus in self.stimuli
@@ -112,7 +114,7 @@ class Plan:
         elif len(methods) == 1:
             yield "One method made every video, so the results will hold no test between methods."
         elif lone := [method for method, group in methods.items() if len(group) == 1]:
-            yield f"With one video of {', '.join(lone)}, a result holds for that video, not for its method."
+            yield f"A result on a single video says little about its method. Add more by: {', '.join(lone)}."
         if study.target_answers < 2:
             yield "With one answer each, agreement between raters cannot be measured."
         if not study.is_pairwise and self.trials_each < len(methods):

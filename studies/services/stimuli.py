@@ -22,6 +22,7 @@ from studies.services.validation import validate
 # Every study video bears this date. Real ones reach participants in the Last-Modified and ETag
 # headers, and would group the videos by when each method's batch was added.
 BLIND_TIMESTAMP = 946_684_800
+LONGEST_MINUTES = 15
 
 
 def rendered_stories() -> QuerySet[Story]:
@@ -36,23 +37,20 @@ def suggested_stories(collection: Collection) -> list[Story]:
 
 def add_stories(study: Study, stories: Iterable[Story]) -> None:
     """Stories of different methods share an item only if they are made of the very same clips."""
-    stimuli = [Stimulus(study=study, story=story, **_story_labels(story)) for story in stories]
+    # Listening to the videos is slow, so it comes before the transaction.
+    labelled = {story: _story_labels(story) for story in stories}
     with transaction.atomic():
         study.require_draft()
-        present = list(study.stimuli.filter(story__isnull=False).prefetch_related("story__parts"))
-        items = {_clip_set(stimulus.story): stimulus.item for stimulus in present if stimulus.story}
-        taken = set(study.stimuli.values_list("method", "item"))
-        added = {stimulus.story_id for stimulus in present}
-        for stimulus in stimuli:
-            if stimulus.story_id in added or not stimulus.story:
+        rows = study.stimuli.prefetch_related("story__parts")
+        present = {each.story: each.item for each in rows if each.story}
+        items = {_clip_set(story): item for story, item in present.items()}
+        for story, labels in labelled.items():
+            if story in present:
                 continue
-            shared = items.setdefault(_clip_set(stimulus.story), stimulus.item)
-            if (stimulus.method, shared) not in taken:
-                stimulus.item = shared
-            validate(stimulus)
-            stimulus.save()
-            taken.add((stimulus.method, stimulus.item))
-            added.add(stimulus.story_id)
+            shared = items.setdefault(_clip_set(story), labels["item"])
+            if not study.stimuli.filter(method=story.method, item=shared).exists():
+                labels["item"] = shared
+            save_stimulus(Stimulus(study=study, story=story, **labels))
 
 
 def _story_labels(story: Story) -> dict[str, Any]:
@@ -109,19 +107,17 @@ def add_files(study: Study, entries: Sequence[dict[str, Any]], progress: Progres
             raise UserError(f"{file}: {error}") from error
 
 
-def add_uploads(study: Study, files: Sequence[UploadedFile], **labels: str) -> None:
+def add_uploads(study: Study, uploads: Sequence[UploadedFile], **labels: str) -> None:
     """Queue each file's conversion."""
     with transaction.atomic():
-        stimuli = [_labelled(study, file, labels) for file in files]
-    for stimulus, file in zip(stimuli, files, strict=True):
-        name = FileSystemStorage(_incoming(stimulus)).save(file.name, file)
-        arguments = {"stimulus_id": stimulus.pk, "path": str(_incoming(stimulus) / name)}
-        stimulus.job = enqueue(convert_upload, f"Converting {file}", lane=Job.Lane.QUICK, **arguments)
-        Stimulus.objects.filter(pk=stimulus.pk).update(job=stimulus.job)
-
-
-def _incoming(stimulus: Stimulus) -> Path:
-    return stimulus.study.folder / f"incoming-{stimulus.token}"
+        stimuli = [_labelled(study, file, labels) for file in uploads]
+    for stimulus, file in zip(stimuli, uploads, strict=True):
+        folder = study.folder / f"incoming-{stimulus.token}"
+        path = str(folder / FileSystemStorage(folder).save("upload", file))
+        job = enqueue(
+            convert_upload, "Converting an upload", lane=Job.Lane.QUICK, stimulus_id=stimulus.pk, path=path
+        )
+        Stimulus.objects.filter(pk=stimulus.pk).update(job=job)
 
 
 def convert_upload(progress: Progress, stimulus_id: int, path: str) -> None:
@@ -137,8 +133,11 @@ def convert(stimulus: Stimulus, source: Path, progress: Progress) -> None:
     from compute.render.copies import browser_safe_copy
     from compute.video.probe import probe
 
-    if probe(source).is_photo:
+    media = probe(source)
+    if media.is_photo:
         raise UserError("The file is a picture, not a video.")
+    if media.duration > LONGEST_MINUTES * 60:
+        raise UserError(f"A study's videos can last at most {LONGEST_MINUTES} minutes.")
     seconds = browser_safe_copy(source, stimulus.own_path, progress)
     _adopt_file(stimulus, seconds)
 

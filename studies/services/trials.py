@@ -23,9 +23,12 @@ def with_videos(participant: Participant) -> QuerySet[Trial]:
 def present_trials(participant: Participant) -> tuple[list[Trial], list[Trial]]:
     """The trials of the participant's stage: those done, and those left. The first left is now on show."""
     practising = participant.stage == Participant.Stage.PRACTICE
-    session = [trial for trial in with_videos(participant) if (trial.role == Role.PRACTICE) == practising]
-    done = [trial for trial in session if trial.state not in UNFINISHED]
-    left = _filled(participant, [trial for trial in session if trial.state in UNFINISHED], session)
+    session = list(with_videos(participant))
+    stage = [trial for trial in session if (trial.role == Role.PRACTICE) == practising]
+    done = [trial for trial in stage if trial.state not in UNFINISHED]
+    left = [trial for trial in stage if trial.state in UNFINISHED]
+    if left and not practising and (participant.is_idle or not left[0].shown_at):
+        left = _filled(participant, left, session)
     if left:
         expect_back(participant, left[0].seconds)
         if not left[0].shown_at:
@@ -36,12 +39,6 @@ def present_trials(participant: Participant) -> tuple[list[Trial], list[Trial]]:
 
 def _filled(participant: Participant, left: list[Trial], session: list[Trial]) -> list[Trial]:
     """Draw tasks for the current trial and the next. The session ends early if the pool has run dry."""
-    if (
-        not left
-        or participant.stage == Participant.Stage.PRACTICE
-        or (left[0].shown_at and not participant.is_idle)
-    ):
-        return left
     pool = Pool(participant.study)
     for trial in left[:2]:
         pool.confirm(trial)
@@ -81,7 +78,7 @@ def record_answer(trial: Trial, answer: Answer) -> None:
         participant.failed_checks += 1
         participant.save(update_fields=["failed_checks"])
         recount(tasks_of(participant))
-    elif trial.role == Role.REAL:
+    elif trial.role == Role.REAL and trial.task_id:
         recount([trial.task_id])
 
 

@@ -30,7 +30,7 @@ def design(request: HttpRequest, study: Study) -> HttpResponse:
     questions = QuestionsFormSet(data, initial=stored["questions"], prefix="questions")
 
     def save() -> None:
-        update_study(study, criteria=criteria.kept(), questions=questions.kept(), **form.cleaned_data)  # type: ignore[attr-defined]
+        update_study(study, criteria=criteria.kept(), questions=questions.kept(), **form.cleaned_data)
 
     if criteria.is_valid() and questions.is_valid() and applied(form, save):
         messages.success(request, "Saved the design.")

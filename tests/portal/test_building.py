@@ -97,7 +97,7 @@ def test_the_plan_gives_length_people_and_cost(make_study):
     [
         ({"methods": ["ours"]}, "no test between methods"),
         ({"kind": "pairwise", "methods": ["ours"]}, "rank the videos, not methods"),
-        ({"items": ["beach"]}, "holds for that video"),
+        ({"items": ["beach"]}, "a single video"),
         ({"target_answers": 1}, "agreement between raters"),
         ({"trials_per_person": 1}, "Nobody will see every method"),
         ({"kind": "pairwise", "videos": [{"method": "ours", "item": "alone"}]}, "no partner"),
@@ -226,7 +226,9 @@ def test_a_bad_upload_is_explained_and_stops_the_launch(
 
     def upload(name):
         with django_capture_on_commit_callbacks(execute=True):
-            return admin_client.post(path, {"method": "ours", "files": [SimpleUploadedFile(name, b"words")]})
+            return admin_client.post(
+                path, {"method": "ours", "uploads": [SimpleUploadedFile(name, b"words")]}
+            )
 
     assert "already has a video with this method and item" in upload("beach.mp4").text
     upload("notes.mp4")
