@@ -114,9 +114,13 @@ def _frames(video: Video, skim_until: float) -> Iterator[av.VideoFrame]:
 
 def _deinterlaced(frames: Iterator[av.VideoFrame]) -> Iterator[av.VideoFrame]:
     for _, run in groupby(frames, lambda frame: (frame.interlaced_frame, frame.width, frame.height)):
-        first = next(run)
-        rest = chain([first], run)
-        yield from filtered(rest, _deinterlacer(first)) if first.interlaced_frame else rest
+        yield from _deinterlaced_run(run)
+
+
+def _deinterlaced_run(frames: Iterator[av.VideoFrame]) -> Iterator[av.VideoFrame]:
+    first = next(frames)
+    run = chain([first], frames)
+    return filtered(run, _deinterlacer(first)) if first.interlaced_frame else run
 
 
 def _deinterlacer(frame: av.VideoFrame) -> av.filter.Graph:
