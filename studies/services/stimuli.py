@@ -62,7 +62,7 @@ def _story_labels(story: Story) -> dict[str, Any]:
         "item": f"{story} #{story.pk}",
         "title": story.title,
         "seconds": story.seconds,
-        "is_audible": bool(path and path.exists() and is_audible(path)),
+        "is_audible": bool(path and is_audible(path)),
     }
 
 

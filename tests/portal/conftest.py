@@ -97,8 +97,8 @@ def make_story(album, films):
         clips = list(album.clips.all())
         for position, number in enumerate(clip_numbers):
             story.parts.create(clip=clips[number], position=position, start=number, end=number + 1)
-        story.video_path.parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(films["silent"], story.video_path)
+        (folder := album.cache_folder / "stories").mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(films["silent"], folder / story.video_name)
         return story
 
     return make

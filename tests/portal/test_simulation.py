@@ -1,8 +1,9 @@
 """134 simulated participants at once, against a real server on loopback. `pytest -s` prints the figures.
 
 Everything goes through the product's own doors: a study file, the `study` command, the participants'
-pages and the exported CSV files. A fifth drop out at a random trial. A tenth leave too, but come back
-once everyone else has gone and their places have lapsed. One submit in ten is sent twice at once.
+pages and the exported CSV files. A fifth drop out at a random trial. A tenth leave too, but come back the
+next day, which the test brings about by moving every deadline. The first day is too short for any place to
+lapse, the hardest case for the pool. One submit in ten is sent twice at once.
 """
 
 import csv
@@ -10,12 +11,13 @@ import json
 import os
 import random
 import socket
+import sqlite3
 import subprocess
 import sys
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from threading import Barrier
 from urllib.parse import urlencode, urlsplit
 from urllib.request import ProxyHandler, build_opener
@@ -25,7 +27,7 @@ from tests.portal.visitor import Visitor
 
 PEOPLE, DROP_OUTS, RETURNERS = 134, 27, 13
 VIDEOS, TRIALS_EACH, TARGET = 24, 5, 20
-VIDEO_SECONDS, IDLE_SECONDS, PATIENCE_SECONDS = 0.2, 12, 120
+VIDEO_SECONDS, PATIENCE_SECONDS = 0.2, 120
 STUDY = f"""
 name = "Rehearsal"
 kind = "rating"
@@ -35,7 +37,7 @@ trials_per_person = {TRIALS_EACH}
 practice_trials = 0
 questions = [{{ text = "Any remarks?" }}]
 target_answers = {TARGET}
-idle_minutes = {IDLE_SECONDS / 60}
+idle_minutes = 60
 """
 SERVE = """
 import socket, sys, waitress
@@ -55,7 +57,6 @@ class Person:
     def __init__(self, number):
         self.id, self.chance, self.acknowledged = f"person-{number}", random.Random(number), []
         self.stops_at = self.chance.randrange(TRIALS_EACH) if number < DROP_OUTS + RETURNERS else None
-        self.left_at = 0
 
     def arrive(self, origin, link, start):
         self.origin = origin
@@ -84,8 +85,6 @@ class Person:
             self.acknowledged.append((self.id, title, str(score)))
         if self.stops_at is None:
             visitor.finish()
-        else:
-            self.left_at = time.monotonic()
 
 
 @contextmanager
@@ -97,6 +96,11 @@ def server(environment):
                 yield f"http://127.0.0.1:{listener.getsockname()[1]}"
             finally:
                 process.terminate()
+
+
+def let_a_day_pass(database):
+    with closing(sqlite3.connect(database)) as connection, connection:
+        connection.execute("UPDATE studies_participant SET expected_by = datetime(expected_by, '-1 day')")
 
 
 def write_study(folder):
@@ -125,8 +129,7 @@ def test_134_concurrent_participants_reach_every_target(tmp_path):
     with server(environment) as origin, ThreadPoolExecutor(PEOPLE) as crowd:
         list(crowd.map(lambda person: person.arrive(origin, link, start), people))
         before_returns = sum(len(person.acknowledged) for person in people)
-        lapse = max(person.left_at for person in people) + IDLE_SECONDS + VIDEO_SECONDS
-        time.sleep(max(0, lapse - time.monotonic()))
+        let_a_day_pass(tmp_path / "home" / "storyreel.sqlite3")
         list(crowd.map(Person.come_back, people[DROP_OUTS : DROP_OUTS + RETURNERS]))
     study("export", launched["id"], "--out", tmp_path)
 

@@ -1,6 +1,7 @@
 from pathlib import Path
 from typing import Any
 
+from django.conf import settings
 from django.core.management.base import CommandParser
 
 from compute.errors import UserError
@@ -14,7 +15,7 @@ from studies.services.plan import Plan
 from studies.services.recruitment import invitation_links, invite, study_link
 
 # Where `serve` listens unless it is told otherwise.
-LOCAL_ORIGIN = "http://127.0.0.1:8000"
+LOCAL_ORIGIN = f"http://127.0.0.1:{settings.DEFAULT_PORT}"
 
 
 class Command(StoryreelCommand):
