@@ -76,8 +76,7 @@ async function sendQueue() {
 
 async function startIngest() {
   await patiently(() => request("POST", uploader.dataset.ingest));
-  // Reloading would wipe the failures and stop a new upload, so only the job panels are fetched.
-  await htmx.ajax("GET", location.pathname, { target: "#jobs", select: "#jobs", swap: "outerHTML" });
+  // This refreshes the job panels and the clips. Reloading would wipe the failures and stop a new upload.
   htmx.trigger(document.body, "job-finished");
   state.hidden = !batch && !failures.children.length;
 }

@@ -6,7 +6,7 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from storyapp.models import Clip, Collection, Ideation, Job, SkippedFile, Source, Story, StoryClip
+from storyapp.models import Clip, Collection, Ideation, Job, SkippedFile, Source, Story, StoryClip, Trace
 from storyapp.services.collections import delete_collection
 
 
@@ -65,6 +65,9 @@ class ClipAdmin(RecordAdmin):
 class IdeationAdmin(RecordAdmin):
     list_display = ["method", "collection", "seed", "is_draft", "created_at"]
     list_filter = ["collection", "method", "is_draft"]
+
+
+admin.site.register(Trace, RecordAdmin)
 
 
 class StoryClipInline(admin.TabularInline):

@@ -1,5 +1,6 @@
 """A collection's topics by latent Dirichlet allocation, as in VISIAR's Table 2."""
 
+import math
 from collections.abc import Sequence
 from typing import TypedDict
 
@@ -10,6 +11,8 @@ from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, CountVectorizer
 MOST_TOPICS = 20
 TEXTS_PER_TOPIC = 8
 KEYWORDS = 3
+# A page waits for the fit, so a large collection's is made on an even sample.
+MOST_FITTED_TEXTS = 1000
 # Captions use these about any picture at all.
 CAPTION_WORDS = {
     *("appears", "background", "captures", "clip", "close", "depicts", "featuring", "features", "foreground"),
@@ -47,7 +50,8 @@ def find_topics(texts: Sequence[str]) -> list[Topic]:
     except ValueError:
         return []
     count = int(np.clip(len(texts) // TEXTS_PER_TOPIC, 2, MOST_TOPICS))
-    shares = LatentDirichletAllocation(count, random_state=0).fit_transform(counts)
+    sample = counts[:: math.ceil(len(texts) / MOST_FITTED_TEXTS)]
+    shares = LatentDirichletAllocation(count, random_state=0).fit(sample).transform(counts)
     strongest = np.where(counts.getnnz(axis=1) > 0, shares.argmax(axis=1), -1)
     words = vectorizer.get_feature_names_out()
     topics = []

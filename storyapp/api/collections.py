@@ -11,6 +11,7 @@ from storyapp.forms.library import SelectionForm
 from storyapp.models import Collection
 from storyapp.services.browsing import clips_in_order, select_clips
 from storyapp.services.collections import delete_collection, save_collection
+from storyapp.services.pipeline import start_ingest
 from storyapp.services.search import await_query
 from storyapp.services.uploads import Upload, receive_chunk
 
@@ -80,7 +81,5 @@ class CollectionViewSet(viewsets.ModelViewSet[Collection]):
         collection = self.get_object()
         if not collection.upload_folder.exists():
             raise serializers.ValidationError({"detail": "No videos or photos have been uploaded."})
-        from storyapp.services.pipeline import start_ingest
-
         job = start_ingest(collection, [collection.upload_folder])
         return Response({"job": job.pk}, status.HTTP_202_ACCEPTED)

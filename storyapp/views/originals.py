@@ -14,6 +14,7 @@ from storyapp.models import Collection
 from storyapp.services.footage import check_paths
 from storyapp.services.missing import find_originals, forget_lost_sources
 from storyapp.services.originals import check_originals, lost_sources
+from storyapp.services.pipeline import start_ingest
 from storyapp.services.uploads import dismiss_skipped_files
 from storyapp.views.notices import errors_as_messages
 
@@ -34,8 +35,6 @@ def problems(request: HttpRequest, pk: int) -> HttpResponse:
 def add_folder(request: HttpRequest, pk: int) -> HttpResponse:
     collection = get_object_or_404(Collection, pk=pk)
     with errors_as_messages(request):
-        from storyapp.services.pipeline import start_ingest
-
         start_ingest(collection, [_given_path(request)])
     return redirect(collection)
 

@@ -22,7 +22,7 @@ def _cut_only(monkeypatch):
         add_files(collection, paths, silent)
         return Job.objects.create(label="Adding footage", collection=collection, state="done")
 
-    monkeypatch.setattr("storyapp.services.pipeline.start_ingest", start_ingest, raising=False)
+    monkeypatch.setattr("storyapp.api.collections.start_ingest", start_ingest)
 
 
 def drop(page, *paths):
