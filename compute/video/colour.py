@@ -1,4 +1,4 @@
-"""Brings HDR and wide-gamut pictures to BT.709, with two look-up tables and a matrix between them."""
+"""Brings HDR and wide-gamut pictures to BT.709, by way of linear light."""
 
 from functools import cache
 
@@ -18,9 +18,9 @@ GAMMA = 2.2
 # Light is counted in units of diffuse white, which HDR puts at 203 nits (ITU-R BT.2408).
 WHITE_NITS = 203
 PEAK_NITS = 1000
-# Light below the knee is shown as it is; light above it is squeezed into the range that is left.
-KNEE = 0.3
 LEVELS = np.linspace(0, 1, 2**16)
+# Bands this small stay in the processor's cache from one step to the next.
+BAND_ROWS = 32
 
 
 def needs_conversion(transfer: int, primaries: int) -> bool:
@@ -32,34 +32,37 @@ def to_bt709(rgb: np.ndarray, transfer: int, primaries: int) -> np.ndarray:
     is_hdr = transfer in HDR_TRANSFERS
     if is_hdr and primaries == ColorPrimaries.UNSPECIFIED:
         primaries = ColorPrimaries.BT2020
-    light = cv2.transform(cv2.LUT(rgb, _light_table(transfer)), _gamut_matrix(primaries))
-    # The square root spends the table's 16 bits where the eye sees steps: in the shadows.
-    roots = cv2.sqrt(cv2.threshold(light, 0, 0, cv2.THRESH_TOZERO)[1])
-    return cv2.LUT(cv2.add(roots, roots, dtype=cv2.CV_16U), _display_table(is_hdr))
+    converted = np.empty(rgb.shape, np.uint8)
+    for top in range(0, len(rgb), BAND_ROWS):
+        band = slice(top, top + BAND_ROWS)
+        light = cv2.transform(cv2.LUT(rgb[band], _light_table(transfer)), _gamut_matrix(primaries))
+        red, green, blue = cv2.split(light)
+        gain = _highlight_gain(cv2.max(cv2.max(red, green), blue)) if is_hdr else np.ones_like(red)
+        levels = cv2.multiply(light, cv2.merge([gain] * 3), scale=len(LEVELS) - 1, dtype=cv2.CV_16U)
+        converted[band] = cv2.LUT(levels, _display_table())
+    return converted
+
+
+def _highlight_gain(brightest: np.ndarray) -> np.ndarray:
+    """An extended Reinhard curve that reaches white at the peak. One gain for a pixel keeps its hue."""
+    peak = PEAK_NITS / WHITE_NITS
+    return np.minimum(1 + brightest / peak**2, 1 + 1 / np.maximum(brightest, peak)) / (1 + brightest)
 
 
 @cache
 def _light_table(transfer: int) -> np.ndarray:
-    """From signal to light, scaled so that twice the square root of the brightest light is 65535."""
     if transfer == ColorTrc.SMPTE2084:
-        light = _pq_nits(LEVELS) / PEAK_NITS
+        light = _pq_nits(LEVELS) / WHITE_NITS
     elif transfer == ColorTrc.ARIB_STD_B67:
-        light = _hlg_scene_light(LEVELS) ** 1.2
+        light = _hlg_scene_light(LEVELS) ** 1.2 * PEAK_NITS / WHITE_NITS
     else:
         light = LEVELS**GAMMA
-    return (light * (65535 / 2) ** 2).astype(np.float32)
+    return light.astype(np.float32)
 
 
 @cache
-def _display_table(is_hdr: bool) -> np.ndarray:
-    light = _roll_off(LEVELS**2 * PEAK_NITS / WHITE_NITS) if is_hdr else LEVELS**2
-    return np.round(255 * light ** (1 / GAMMA)).astype(np.uint8)
-
-
-def _roll_off(light: np.ndarray) -> np.ndarray:
-    """An extended Reinhard curve above the knee, which reaches full white at the peak."""
-    over = np.maximum(light - KNEE, 0) / (1 - KNEE)
-    return np.minimum(light, KNEE) + (1 - KNEE) * over * (1 + over / over.max() ** 2) / (1 + over)
+def _display_table() -> np.ndarray:
+    return np.round(255 * LEVELS ** (1 / GAMMA)).astype(np.uint8)
 
 
 def _pq_nits(signal: np.ndarray) -> np.ndarray:

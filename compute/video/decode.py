@@ -19,7 +19,10 @@ from compute.video.picture import Look, Picture
 TIME_SLACK = 0.001
 # Below this rate every frame is needed to follow the motion.
 LOWEST_RATE_TO_SKIM = 20
-MOST_BAD_PACKETS_IN_A_ROW = 30
+# The decoders that can start and stop skipping frames at any packet.
+SKIMMABLE = ("h264", "hevc", "mpeg1video", "mpeg2video")
+MOST_BAD_PACKETS_IN_A_ROW = 15
+LONGEST_STEP_BACK_SECONDS = 1.0
 # For a picture nearer than this, decoding on is quicker than seeking.
 SEEK_BEYOND_SECONDS = 3
 
@@ -84,18 +87,23 @@ def _from_time(start: float, shown: Picture, later: Iterator[Picture]) -> Iterat
 
 
 def _pictures(video: Video, skim_until: float) -> Iterator[Picture]:
-    look, end, usual_length = None, 0.0, 1 / video.rate
+    look, last, usual_length = None, None, 1 / video.rate
     for frame in _deinterlaced(_frames(video, skim_until)):
         look = look or Look.of(video.stream, frame)
-        start = end if frame.pts is None else round(frame.time - video.origin, 6)
-        end = start + (float(frame.duration * frame.time_base) or usual_length)
-        yield Picture.of(frame, look, start, end)
+        start = (last.end if last else 0) if frame.pts is None else round(frame.time - video.origin, 6)
+        if last and start < last.start - LONGEST_STEP_BACK_SECONDS:
+            raise UserError("The file is several recordings joined end to end. Add them one by one.")
+        length = float(frame.duration * (frame.time_base or 0)) or usual_length
+        last = Picture.of(frame, look, start, start + length)
+        yield last
 
 
 def _frames(video: Video, skim_until: float) -> Iterator[av.VideoFrame]:
     decoder = video.stream.codec_context
     decoder.thread_type, decoder.options = "AUTO", dict(DECODER_OPTIONS)
-    may_skim = video.rate >= LOWEST_RATE_TO_SKIM
+    # AVI stores no times, only the order of decoding.
+    is_timed_by_order = video.container.format.name == "avi" and decoder.has_b_frames
+    may_skim = decoder.name in SKIMMABLE and video.rate >= LOWEST_RATE_TO_SKIM and not is_timed_by_order
     bad_packets = 0
     for packet in video.container.demux(video.stream):
         is_early = (
@@ -103,13 +111,17 @@ def _frames(video: Video, skim_until: float) -> Iterator[av.VideoFrame]:
         )
         decoder.skip_frame = "NONREF" if is_early else "DEFAULT"
         try:
-            yield from decoder.decode(packet)
-            bad_packets = 0
+            frames, bad_packets = decoder.decode(packet), 0
         except av.InvalidDataError:
             # Players carry on past a glitch.
-            bad_packets += 1
+            frames, bad_packets = [], bad_packets + 1
             if bad_packets > MOST_BAD_PACKETS_IN_A_ROW:
                 raise
+        for frame in frames:
+            if is_timed_by_order:
+                frame.pts = None if frame.dts is None else frame.dts - decoder.reorder_depth
+            frame.time_base = video.stream.time_base
+            yield frame
 
 
 def _deinterlaced(frames: Iterator[av.VideoFrame]) -> Iterator[av.VideoFrame]:

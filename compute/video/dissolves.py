@@ -6,18 +6,19 @@ however they move. A dip in detail proposes a dissolve, and a fit to the mean of
 
 from collections.abc import Iterator, Sequence
 
-import cv2
 import numpy as np
 
-from compute.video.samples import Sample, unlikeness
+from compute.video.samples import STILL, Sample, best_match, mean_difference, overlap, unlikeness
 
 HALF_LENGTHS_SECONDS = (0.15, 0.25, 0.4, 0.6, 0.9, 1.3)
 DETAIL_FLOOR = 4.0
 LARGEST_DIP = 0.72
-LARGEST_MISFIT = 0.6
-LARGEST_SUM = 1.1
-LEAST_UNLIKENESS = 0.6
+LARGEST_MISFIT = 0.72
+LARGEST_SUM = 1.2
+LEAST_UNLIKENESS = 0.75
 LEAST_DIFFERENCE = 10.0
+# A longer pan, in frame sides, replaces the picture by itself.
+LONGEST_PAN = 0.35
 # The ends of a dissolve are too faint to measure, so its middle is measured and extended.
 MEASURED_SHARES = (0.2, 0.8)
 MARGIN_SHARE = 0.1
@@ -46,22 +47,40 @@ def find_dissolves(samples: Sequence[Sample], is_boundary: np.ndarray) -> Iterat
 def _dips(
     samples: Sequence[Sample], times: np.ndarray, stretch: np.ndarray
 ) -> Iterator[tuple[float, int, int, int]]:
-    """Each sample whose detail is well below that of two samples around it, with the ratio and those two."""
+    """Each sample whose detail is well below that of two samples around it: the ratio and the three."""
     detail = np.array([sample.detail for sample in samples]) + DETAIL_FLOOR
+    path = np.cumsum([sample.shift for sample in samples], axis=0)
     for half in HALF_LENGTHS_SECONDS:
         before = np.maximum(np.searchsorted(times, times - half, "right") - 1, 0)
         after = np.minimum(np.searchsorted(times, times + half), len(times) - 1)
-        dips = np.median(2 * detail / (detail[before] + detail[after]), axis=1)
-        for middle in np.flatnonzero((dips < LARGEST_DIP) & (stretch[before] == stretch[after])).tolist():
-            yield dips[middle], int(before[middle]), middle, int(after[middle])
+        around = (detail[before] + detail[after]) / 2
+        dips = _medians(detail / around, is_counted=around > 2 * DETAIL_FLOOR)
+        is_steady = np.abs(path[after] - path[before]).max(axis=1) < LONGEST_PAN
+        for middle in np.flatnonzero((dips < LARGEST_DIP) & is_steady & (stretch[before] == stretch[after])):
+            yield dips[middle], int(before[middle]), int(middle), int(after[middle])
+
+
+def _medians(values: np.ndarray, is_counted: np.ndarray) -> np.ndarray:
+    """Of each row, leaving out blocks such as black bars and clear sky. Infinite where none is left."""
+    ordered = np.sort(np.where(is_counted, values, np.inf))
+    rows, counts = np.arange(len(values)), is_counted.sum(axis=1)
+    return (ordered[rows, (counts - 1) // 2] + ordered[rows, counts // 2]) / 2
 
 
 def _misfit(before: Sample, middle: Sample, after: Sample) -> float:
-    """How far the middle is from the mean of the ends, as a share of half the distance between them."""
-    distance = cv2.norm(before.luma, after.luma, cv2.NORM_L1)
-    if distance < LEAST_DIFFERENCE * before.luma.size:
-        return np.inf
-    return cv2.norm(2 * middle.luma, before.luma + after.luma, cv2.NORM_L1) / distance
+    """How far the middle is from the mean of the ends, as a share of half the distance between them.
+
+    Each end may have panned in its own way, so each is also tried where it best matches the middle.
+    """
+    matched = [(end, best_match(middle, end)[0]) for end in (before, after)]
+    misfits = []
+    for ends in (matched, [(before, STILL), (after, STILL)]):
+        mixed, old, new = overlap((middle, STILL), *ends)
+        distance = mean_difference(old, new)
+        if distance < LEAST_DIFFERENCE:
+            return np.inf
+        misfits.append(mean_difference(2 * mixed, old + new) / distance)
+    return min(misfits)
 
 
 def _extent(samples: Sequence[Sample], times: np.ndarray, before: int, after: int) -> range:

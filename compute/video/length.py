@@ -1,5 +1,7 @@
 """How long a video really is. Headers may give no length, or promise more than the file holds."""
 
+from dataclasses import dataclass
+
 import av
 
 from compute.errors import UserError
@@ -9,6 +11,15 @@ from compute.video.limits import check_seconds
 TAIL_SECONDS = 10
 # Muxers round lengths and count encoder delay in different ways.
 SLACK_SECONDS = 0.5
+# MP4 is checked against its index instead, and the length of other formats is only FFmpeg's estimate.
+FORMATS_THAT_STATE_A_LENGTH = ("matroska,webm", "avi", "flv", "mxf")
+
+
+@dataclass
+class _Ends:
+    last_frame: float | None = None
+    picture: float = 0.0
+    any_track: float = 0.0
 
 
 def measure_length(video: Video) -> float:
@@ -16,15 +27,16 @@ def measure_length(video: Video) -> float:
     promised = _promised_length(video)
     check_seconds(promised)
     _check_index(video)
-    if promised > TAIL_SECONDS:
-        video.seek(promised - TAIL_SECONDS)
-    picture_end, file_end = _read_to_the_end(video)
-    if not picture_end and promised > TAIL_SECONDS:
-        video.seek(0)
-        picture_end, file_end = _read_to_the_end(video)
-    if not picture_end or file_end < promised - SLACK_SECONDS - 1 / video.rate:
+    is_long = promised > TAIL_SECONDS
+    ends = _read_to_the_end(video, promised - TAIL_SECONDS if is_long else None)
+    if is_long and ends.last_frame is None:
+        ends = _read_to_the_end(video, 0)
+    is_short_of_promise = ends.any_track < promised - SLACK_SECONDS - 1 / video.rate
+    is_stated = video.container.format.name in FORMATS_THAT_STATE_A_LENGTH
+    if ends.last_frame is None or (is_stated and is_short_of_promise):
         raise UserError(CUT_SHORT)
-    return picture_end
+    # An edit list may end the film part of the way through its last frame.
+    return promised if ends.last_frame + 0.005 < promised < ends.picture else ends.picture
 
 
 def _promised_length(video: Video) -> float:
@@ -33,8 +45,8 @@ def _promised_length(video: Video) -> float:
         # FFmpeg shortens a truncated AVI's duration to fit, but keeps its frame count.
         return video.seconds(video.stream, video.stream.frames)
     length = (video.container.duration or 0) / av.time_base
-    # Matroska gives the time of the end, which is more than the length where the start is late.
-    return length - max(0, video.origin) if name.startswith("matroska") else length
+    # These give the time of the end, which is more than the length where the start is late.
+    return length - max(0, video.origin) if name in ("matroska,webm", "flv") else length
 
 
 def _check_index(video: Video) -> None:
@@ -43,17 +55,18 @@ def _check_index(video: Video) -> None:
         raise UserError(CUT_SHORT)
 
 
-def _read_to_the_end(video: Video) -> tuple[float, float]:
-    """The ends of the picture and of the longest track, from timestamps alone."""
-    picture_end = file_end = 0.0
+def _read_to_the_end(video: Video, start: float | None) -> _Ends:
+    """Read timestamps only, without decoding."""
+    if start is not None:
+        video.seek(start)
+    ends = _Ends()
     for packet in video.container.demux():
         timestamp = packet.dts if packet.pts is None else packet.pts
         if timestamp is None or packet.is_discard:
             continue
-        end = video.seconds(packet.stream, timestamp + (packet.duration or 0))
-        check_seconds(end)
-        if packet.stream is video.stream:
-            end += 0 if packet.duration else 1 / video.rate
-            picture_end = max(picture_end, end)
-        file_end = max(file_end, end)
-    return picture_end, file_end
+        begins, end = (video.seconds(packet.stream, timestamp + more) for more in (0, packet.duration or 0))
+        ends.any_track = max(ends.any_track, end)
+        if packet.stream is video.stream and (ends.last_frame is None or begins >= ends.last_frame):
+            ends.last_frame, ends.picture = begins, end if end > begins else begins + 1 / video.rate
+            check_seconds(ends.picture)
+    return ends

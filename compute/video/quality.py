@@ -15,7 +15,9 @@ BAR_LEVEL = 12
 BLOCK = 32
 REBLUR = 1.5
 # Blurring a sharp edge again flattens it by a factor of about 2.5, and a blurred edge hardly at all.
-LEAST_SHARPNESS = 1.3
+LEAST_SHARPNESS = 1.28
+# Under heavy blur the steepest slopes are grain, which halving the size removes.
+LEAST_SHARPNESS_HALVED = 1.42
 SHARPEST_SHARE = 0.05
 
 
@@ -36,10 +38,16 @@ def _fault(image: Image.Image) -> str | None:
     grey = _without_bars(cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY)).astype(np.float32)
     if _steepest(cv2.GaussianBlur(grey, (0, 0), 2 * REBLUR)).max() < FAINTEST_EDGE:
         return "blank"
-    return "blurred" if sharpness(grey) < LEAST_SHARPNESS else None
+    halved = (
+        cv2.resize(grey, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+        if min(grey.shape) > BLOCK
+        else grey
+    )
+    is_blurred = _sharpness(grey) < LEAST_SHARPNESS or _sharpness(halved) < LEAST_SHARPNESS_HALVED
+    return "blurred" if is_blurred else None
 
 
-def sharpness(grey: np.ndarray) -> float:
+def _sharpness(grey: np.ndarray) -> float:
     """That of the sharpest parts, so that a subject in focus is enough. It does not depend on contrast."""
     # A light blur first keeps grain from passing for detail.
     slopes = _steepest(cv2.GaussianBlur(grey, (0, 0), 0.6))

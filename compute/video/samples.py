@@ -9,6 +9,8 @@ from av.video.reformatter import ColorRange, VideoReformatter
 
 from compute.video.picture import Picture, planes_of
 
+Shift = tuple[float, float]
+STILL: Shift = (0, 0)
 # Every shape is squeezed into a square, so shifts are fractions of the frame whichever way up it is.
 SIDE = 64
 WINDOW = cv2.createHanningWindow((SIDE, SIDE), cv2.CV_32F)
@@ -32,7 +34,7 @@ class Sample:
     brightness: float
     contrast: float
     detail: np.ndarray
-    shift: tuple[float, float] = (0, 0)
+    shift: Shift = STILL
     change: float = 0.0
 
 
@@ -69,32 +71,49 @@ def change_between(one: Sample, other: Sample) -> float:
 
 def unlikeness(one: Sample, other: Sample) -> float:
     """Near 0 for the same scene, even when it has moved or is lit otherwise, and near 1 for another."""
-    return min(_unlike_blocks(*_overlap(one, other, shift)) for shift in {(0, 0), _shift(one, other)})
-
-
-def _shift(one: Sample, other: Sample) -> tuple[float, float]:
-    if min(one.contrast, other.contrast) < FLAT_CONTRAST:
-        return 0, 0
-    windowed = [(sample.luma - sample.brightness) * WINDOW for sample in (one, other)]
-    (x, y), match = cv2.phaseCorrelate(*windowed)
-    return (x / SIDE, y / SIDE) if match > WEAKEST_MATCH and max(abs(x), abs(y)) < SIDE / 3 else (0, 0)
-
-
-def _overlap(one: Sample, other: Sample, shift: tuple[float, float]) -> tuple[np.ndarray, np.ndarray]:
-    x, y = round(shift[0] * SIDE), round(shift[1] * SIDE)
-    return (
-        one.luma[max(0, -y) : SIDE - max(0, y), max(0, -x) : SIDE - max(0, x)],
-        other.luma[max(0, y) : SIDE - max(0, -y), max(0, x) : SIDE - max(0, -x)],
+    return min(
+        _unlike_blocks(*overlap((one, STILL), (other, shift))) for shift in (STILL, best_match(one, other)[0])
     )
 
 
-def _change(one: Sample, other: Sample, shift: tuple[float, float]) -> float:
-    luma = min(_mean_difference(one.luma, other.luma), _mean_difference(*_overlap(one, other, shift)))
-    return luma + _mean_difference(one.chroma, other.chroma)
+def best_match(one: Sample, other: Sample) -> tuple[Shift, float]:
+    """The shift that best lays one picture on the other, by phase correlation, and its strength."""
+    (x, y), strength = cv2.phaseCorrelate(*[(each.luma - each.brightness) * WINDOW for each in (one, other)])
+    return ((x / SIDE, y / SIDE), strength) if max(abs(x), abs(y)) < SIDE / 3 else (STILL, 0)
 
 
-def _mean_difference(one: np.ndarray, other: np.ndarray) -> float:
+def overlap(*placed: tuple[Sample, Shift]) -> list[np.ndarray]:
+    """The part that all the pictures share once each one's shift is undone."""
+    offsets = [(round(x * SIDE), round(y * SIDE)) for _, (x, y) in placed]
+    across, down = zip(*offsets, strict=True)
+    return [
+        sample.luma[y - min(down) : SIDE + y - max(down), x - min(across) : SIDE + x - max(across)]
+        for (sample, _), (x, y) in zip(placed, offsets, strict=True)
+    ]
+
+
+def mean_difference(one: np.ndarray, other: np.ndarray) -> float:
     return cv2.norm(one, other, cv2.NORM_L1) / one.size
+
+
+def _shift(one: Sample, other: Sample) -> Shift:
+    """The camera's movement. A subject that moves before a still background does not count."""
+    if min(one.contrast, other.contrast) < FLAT_CONTRAST:
+        return STILL
+    shift, strength = best_match(one, other)
+    if strength < WEAKEST_MATCH:
+        return STILL
+    if max(map(abs, shift)) * SIDE <= 0.5:
+        return shift
+    moved, unmoved = (
+        _block_means(cv2.absdiff(*overlap((one, STILL), (other, each))), 8) for each in (shift, STILL)
+    )
+    return shift if np.sum(moved > unmoved + 1) <= np.sum(unmoved > moved + 1) else STILL
+
+
+def _change(one: Sample, other: Sample, shift: Shift) -> float:
+    luma = min(mean_difference(*overlap((one, STILL), (other, each))) for each in (STILL, shift))
+    return luma + mean_difference(one.chroma, other.chroma)
 
 
 def _unlike_blocks(one: np.ndarray, other: np.ndarray) -> float:

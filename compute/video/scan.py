@@ -1,13 +1,11 @@
 """Cuts a file into clips and judges them, in one pass and in constant memory."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from PIL import Image
 
-from compute.errors import UserError
-from compute.video.container import CUT_SHORT
 from compute.video.cuts import exact_cut
 from compute.video.decode import frames_at, read_pictures
 from compute.video.motion import best_seconds, is_shaky
@@ -21,13 +19,15 @@ from compute.video.takes import Take, find_takes
 FRAME_COUNT = 5
 LONG_SIDE = 512
 SHORTEST_CLIP_SECONDS = 0.3
+# A file of one shot that is shorter than this keeps its fades: too little would be left.
+SHORTEST_TRIMMED_SECONDS = 2.0
+# Encoders delay the picture a little against the sound. Players show the first frame meanwhile.
+LONGEST_DELAY_SECONDS = 0.25
 # Clips are decided once this much is waiting, except near its end, where a transition may be under way.
 WAITING_SECONDS = 36.0
 UNSETTLED_SECONDS = 6.0
-# A clip's length is not known until it ends, so pictures are kept at these intervals and five are chosen.
-KEEP_EVERY_SECONDS = (0.05, 0.4)
-# Decoding that stops this long before the last packet has met damage.
-LONGEST_LOST_TAIL_SECONDS = 1.5
+# A clip's length is not known until it ends, so a picture is kept this often and five are chosen later.
+KEEP_EVERY_SECONDS = 0.4
 
 
 @dataclass(frozen=True)
@@ -57,63 +57,57 @@ def scan(path: Path) -> Iterator[Shot]:
     yield from waiting.last_shots()
 
 
-@dataclass
 class _Waiting:
     """The part of a video that has been decoded but is not yet in any clip."""
 
-    path: Path
-    duration: float
-    samples: list[Sample] = field(default_factory=list)
-    kept: list[Picture] = field(default_factory=list)
-    next_decision: float = WAITING_SECONDS
-    last_end: float | None = None
-    has_shots: bool = False
+    def __init__(self, path: Path, duration: float) -> None:
+        self.path, self.duration = path, duration
+        self.samples: list[Sample] = []
+        self.kept: list[Picture] = []
+        self.next_kept, self.next_decision = 0.0, WAITING_SECONDS
+        self.has_shots = False
 
     def add(self, sample: Sample, picture: Picture) -> None:
-        self.samples.append(sample)
-        shortest, longest = KEEP_EVERY_SECONDS
-        interval = min(max(self.duration / 20, shortest), longest)
-        if not self.kept or picture.start >= self.kept[-1].start + interval:
+        is_opening = not self.samples and sample.start < LONGEST_DELAY_SECONDS
+        self.samples.append(replace(sample, start=0.0) if is_opening else sample)
+        if picture.start >= self.next_kept:
             self.kept.append(picture.shrunk(LONG_SIDE))
+            self.next_kept = picture.start + min(self.duration / 20, KEEP_EVERY_SECONDS)
 
     def settled_shots(self, now: float) -> Iterator[Shot]:
         takes = [take for take in find_takes(self.samples) if self._end_of(take) < now - UNSETTLED_SECONDS]
         yield from self._shots(takes)
         if takes:
             del self.samples[: takes[-1].stop]
-            self.kept = [
-                picture for picture in self.kept[:-1] if picture.start >= self.samples[0].start
-            ] + self.kept[-1:]
+            self.kept = [picture for picture in self.kept if picture.start >= self.samples[0].start]
         self.next_decision = max(self.samples[0].start + WAITING_SECONDS, now + UNSETTLED_SECONDS)
 
     def last_shots(self) -> Iterator[Shot]:
-        if self.samples[-1].end < self.duration - LONGEST_LOST_TAIL_SECONDS:
-            raise UserError(CUT_SHORT)
-        takes = list(find_takes(self.samples))
+        takes, whole = list(find_takes(self.samples)), Take(0, len(self.samples))
+        if len(takes) == 1 and self.duration < SHORTEST_TRIMMED_SECONDS:
+            takes = [whole]
         yield from self._shots(takes)
         if not self.has_shots:
-            whole = Take(0, len(self.samples))
-            longest = max(takes, key=lambda take: take.stop - take.first, default=whole)
-            yield self._shot(longest, self.samples[longest.first].start, self._end_of(longest))
+            yield self._shot(max(takes, key=lambda take: take.stop - take.first, default=whole))
 
     def _shots(self, takes: list[Take]) -> Iterator[Shot]:
-        stop = 0
         for take in takes:
-            follows_on = take.first == stop and self.last_end is not None
-            start = self.last_end if follows_on and self.last_end else self.samples[take.first].start
-            end = self._end_of(take)
             if take.ends_at_cut:
-                end = exact_cut(self.path, self.samples[take.stop - 1], self.samples[take.stop])
-            self.last_end, stop = end, take.stop
-            if end - start >= SHORTEST_CLIP_SECONDS:
+                before, after = self.samples[take.stop - 1 : take.stop + 1]
+                self.samples[take.stop] = replace(after, start=exact_cut(self.path, before, after))
+            if self._end_of(take) - self.samples[take.first].start >= SHORTEST_CLIP_SECONDS:
                 self.has_shots = True
-                yield self._shot(take, start, end)
+                yield self._shot(take)
 
     def _end_of(self, take: Take) -> float:
-        return self.duration if take.stop == len(self.samples) else self.samples[take.stop].start
+        if take.stop == len(self.samples):
+            return self.duration
+        return min(self.samples[take.stop].start, self.duration)
 
-    def _shot(self, take: Take, start: float, end: float) -> Shot:
-        samples, frames = self.samples[take.first : take.stop], self._frames(start, end)
+    def _shot(self, take: Take) -> Shot:
+        samples = self.samples[take.first : take.stop]
+        start, end = samples[0].start, self._end_of(take)
+        frames = self._frames(start, end)
         flags = picture_flags(frames)
         if flags in ([], ["blurred"]) and is_shaky(samples):
             flags.append("shaky")
@@ -124,4 +118,4 @@ class _Waiting:
         inside = [picture for picture in self.kept if start <= picture.start < end]
         if not inside:
             return frames_at(self.path, times, LONG_SIDE)
-        return [min(inside, key=lambda picture: abs(picture.start - time)).image(LONG_SIDE) for time in times]
+        return [min(inside, key=lambda each: abs(each.start - time)).image(LONG_SIDE) for time in times]
