@@ -6,6 +6,11 @@ import pytest
 from hypothesis import settings as hypothesis_settings
 from playwright.sync_api import sync_playwright
 
+from compute.language.local.backend import LocalAssistant
+from compute.language.replies import ReplyStore
+from compute.progress import silent
+from tests.albums import album
+
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40)
 hypothesis_settings.load_profile("seeded")
 
@@ -58,3 +63,17 @@ def admin_page(page, live_server, admin_client, settings):
         [{"name": name, "value": admin_client.cookies[name].value, "url": live_server.url}]
     )
     return page
+
+
+@pytest.fixture(scope="session")
+def assets(tmp_path_factory):
+    return album(tmp_path_factory.mktemp("album"))
+
+
+@pytest.fixture(scope="session")
+def local_assistant(tmp_path_factory):
+    return LocalAssistant(
+        ReplyStore(tmp_path_factory.mktemp("replies"), silent),
+        caption_model=os.environ["STORYREEL_CAPTION_MODEL"],
+        writer_model=os.environ["STORYREEL_LLM_MODEL"],
+    )

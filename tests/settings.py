@@ -10,7 +10,7 @@ os.environ["STORYREEL_HOME"] = _home
 # The smallest real models that serve.
 os.environ["STORYREEL_LLM_MODEL"] = "HuggingFaceTB/SmolLM2-135M-Instruct"
 os.environ["STORYREEL_CAPTION_MODEL"] = "HuggingFaceTB/SmolVLM-256M-Instruct"
-for _name in ("STORYREEL_URL", "STORYREEL_LLM", "STORYREEL_VISUAL_MODEL"):
+for _name in ("STORYREEL_URL", "STORYREEL_LLM", "STORYREEL_VISUAL_MODEL", "STORYREEL_JUDGE_MODEL"):
     os.environ.pop(_name, None)
 # Playwright runs an event loop in the test's thread, which Django mistakes for async code.
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"

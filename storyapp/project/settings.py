@@ -21,7 +21,9 @@ SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https://")
 LLM_BACKEND = os.environ.get("STORYREEL_LLM") or "local"
 LLM_MODEL = os.environ.get("STORYREEL_LLM_MODEL")
 CAPTION_MODEL = os.environ.get("STORYREEL_CAPTION_MODEL")
+JUDGE_MODEL = os.environ.get("STORYREEL_JUDGE_MODEL")
 VISUAL_MODEL = os.environ.get("STORYREEL_VISUAL_MODEL")
+SEMANTIC_MODEL = os.environ.get("STORYREEL_SEMANTIC_MODEL")
 
 INSTALLED_APPS = [
     "storyapp",

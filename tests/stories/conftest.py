@@ -1,0 +1,30 @@
+import pytest
+
+from compute.progress import silent
+from storyapp.models import Collection, Embedding
+from storyapp.services.embeddings import visual_model_name
+from storyapp.services.ingest import add_files
+from tests.albums import DESCRIPTIONS, picture_vector
+from tests.media import write_video
+
+
+@pytest.fixture(scope="session")
+def footage(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("footage")
+    for number in range(8):
+        write_video(folder / f"{number}.mp4", seconds=1, seed=number, sound=True)
+    return folder
+
+
+@pytest.fixture
+def collection(db, footage, local_assistant, monkeypatch):
+    """Real files, already described as four clips of the sea and four of a kitchen."""
+    # Loading the writer once is enough.
+    monkeypatch.setattr(type(local_assistant), "writer", local_assistant.writer)
+    collection = Collection.objects.create(name="Trip")
+    for clip, description in zip(add_files(collection, [footage], silent).clips, DESCRIPTIONS, strict=False):
+        clip.description, clip.is_screened = description, True
+        clip.save()
+        vector = picture_vector(description).tobytes()
+        Embedding.objects.create(clip=clip, model_name=visual_model_name(), vector=vector)
+    return collection

@@ -1,0 +1,98 @@
+import json
+
+import av
+import pytest
+from django.core.management import call_command
+
+from compute.errors import UserError
+from compute.progress import silent
+from storyapp.models import Ideation
+from storyapp.services.drafts import draft_stories
+from storyapp.services.library import correct_clip
+
+
+def ideate(*arguments, method="visual"):
+    return json.loads(
+        call_command("ideate", "--collection", "Trip", "--method", method, "--json", *arguments)
+    )
+
+
+def test_stories_are_rendered_as_listed(collection, tmp_path):
+    [story] = ideate("--count", "1", "--option", "cluster-size=4", "--out", str(tmp_path / "new"))["stories"]
+
+    assert story["method"] == "visual"
+    assert {"id", "source", "start", "end", "width", "height", "description", "flags"} <= story["clips"][
+        0
+    ].keys()
+    with av.open(story["video"]) as film:
+        assert [stream.codec_context.name for stream in film.streams] == ["h264", "aac"]
+        assert film.duration / 1e6 == pytest.approx(
+            sum(c["end"] - c["start"] for c in story["clips"]), abs=0.1
+        )
+
+
+def test_a_run_records_where_it_came_from(collection):
+    result = ideate("--count", "1", "--seed", "7", method="tag-graph")
+
+    ideation = Ideation.objects.get()
+    used = {clip["id"] for clip in result["stories"][0]["clips"]}
+    assert (ideation.seed, ideation.options["resolution"]) == (7, 1.8)
+    assert ideation.model_names["language"] == "HuggingFaceTB/SmolLM2-135M-Instruct"
+    assert ideation.trace.replies[-1]["reply"]["title"] == result["stories"][0]["title"]
+    assert set(result["unused_clips"]) == set(collection.clips.values_list("pk", flat=True)) - used
+    assert all(clip.understanding["emotions"] and clip.tags for clip in collection.clips.all())
+
+
+def test_asking_twice_adds_nothing_but_a_change_does(collection):
+    first = ideate()
+    assert ideate() == first
+
+    hidden = collection.clips.get(pk=first["stories"][0]["clips"][0]["id"])
+    correct_clip(hidden, is_hidden=True)
+
+    assert hidden.pk not in [clip["id"] for story in ideate()["stories"] for clip in story["clips"]]
+    assert Ideation.objects.count() == 2
+
+
+def test_corrections_outlast_the_models(collection):
+    clip = correct_clip(collection.clips.first(), description="My own words.", tags=["mine"])
+
+    ideate(method="text")
+
+    clip.refresh_from_db()
+    assert (clip.description, clip.tags) == ("My own words.", ["mine"])
+
+
+def test_titled_stories_replace_the_drafts(collection):
+    assert [story.title for story in draft_stories(collection, silent).stories.all()] == [""]
+
+    ideate()
+
+    assert [ideation.is_draft for ideation in Ideation.objects.all()] == [False]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["--method", "magic"], 'There is no method "magic". The methods are ideation-graph,'),
+        (["--count", "0"], "The number of stories must be from 1 to 100, not 0."),
+        (["--seed", "-1"], "The seed must be from 0"),
+        (["--collection", "Other"], 'There is no collection named "Other"'),
+        (["--out", __file__], "Stories cannot be saved in"),
+    ],
+)
+def test_mistakes_get_a_sentence(collection, arguments, message):
+    with pytest.raises(UserError, match=message):
+        ideate(*arguments)
+
+
+def test_an_empty_folder_gets_a_sentence(db, tmp_path):
+    with pytest.raises(UserError, match="There are no videos or photos in"):
+        ideate(str(tmp_path))
+
+
+def test_too_few_clips_get_a_sentence(collection):
+    collection.clips.exclude(pk=collection.clips.first().pk).update(is_hidden=True)
+
+    with pytest.raises(UserError, match="at least 3 usable clips, and this collection has 1"):
+        ideate()
