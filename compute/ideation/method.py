@@ -4,11 +4,11 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field
 
 from compute.asset import Asset
-from compute.errors import UserError
 from compute.language.assistant import Assistant
+from compute.options import checked_options
 from compute.ordering import MAX_ITEMS
 from compute.story import MIN_CLIPS, Brief, StoryPlan
 
@@ -60,11 +60,4 @@ class Method:
     needs_tags: bool = False
 
     def checked_options(self, given: Mapping[str, Any]) -> StoryOptions:
-        try:
-            return self.options.model_validate(given)
-        except ValidationError as error:
-            fault = error.errors()[0]
-            name, known = fault["loc"][0], ", ".join(self.options.model_fields)
-            if fault["type"] == "extra_forbidden":
-                raise UserError(f"{self.key} has no option {name}. Its options are {known}.") from error
-            raise UserError(f"The option {name} cannot be {fault['input']}. {fault['msg']}.") from error
+        return checked_options(self.options, given, self.key)

@@ -15,6 +15,7 @@ def ideation_page(request: HttpRequest, pk: int) -> HttpResponse:
         "ideation": ideation,
         "collection": ideation.collection,
         "graph": graph_view(ideation, request.GET.get("cluster")),
+        "has_replies": Trace.objects.filter(ideation=ideation).exists(),
         "unused_count": ideation.unused_clips.count(),
         "unused": ideation.unused_clips.select_related("source")[:UNUSED_SHOWN],
     }
