@@ -1,7 +1,7 @@
 """How well do search and the two model-made flags work, on clips that no setting was chosen on?
 
 Every setting was chosen on the album's odd-numbered clips; these figures are of the even-numbered ones.
-Search: album_queries.csv holds one model-labelled query a clip, and each is ranked against the whole album
+Search: album_queries.csv holds one model-labelled query a clip, and each is ranked against those clips
 by picture alone, as the product embeds it and as the stock model does (224 pixels, unquantized).
 Themes: the manifest's model-labelled theme names are the queries, scored by mean average precision.
 Duplicates: a third of the clips get a small, heavily compressed copy, and a third a trimmed, cropped one.
@@ -58,10 +58,9 @@ def report_search(label: str, names: np.ndarray, vectors: np.ndarray, queries: d
         [1 + (row > row[names == name].max()).sum() for name, row in zip(queries, scores, strict=True)]
     )
     themes = read_labels(footage_folder("manifest.csv"), "theme_model_labelled")
-    kept = np.array([is_held_out(name) for name in names])
-    truth = np.array([themes[name] for name in names[kept]])
+    truth = np.array([themes[name] for name in names])
     words = sorted(set(truth))
-    by_theme = zip(words, phrase_embeddings(words, silent) @ vectors[kept].T, strict=True)
+    by_theme = zip(words, phrase_embeddings(words, silent) @ vectors.T, strict=True)
     precision = np.mean([average_precision_score(truth == word, row) for word, row in by_theme])
     print(f"{label}: of {len(ranks)} queries {(ranks == 1).sum()} first, {(ranks <= 3).sum()} in the top 3")
     print(f"  mean average precision on {len(words)} themes {precision:.2f}", flush=True)
@@ -70,10 +69,7 @@ def report_search(label: str, names: np.ndarray, vectors: np.ndarray, queries: d
 def report_sensitive(
     clips: list[Clip], names: np.ndarray, vectors: np.ndarray, queries: dict[str, str]
 ) -> None:
-    held_out = [clip for clip in clips if is_held_out(clip.source.name)]
-    print(
-        f"sensitive: {sum(clip.is_sensitive for clip in held_out)} of {len(held_out)} ordinary clips flagged"
-    )
+    print(f"sensitive: {sum(clip.is_sensitive for clip in clips)} of {len(clips)} ordinary clips flagged")
     ordinary = phrase_embeddings(ORDINARY_PHRASES, silent)
     found = [
         stands_out(vectors[names == name], phrase_embeddings([query], silent), ordinary).any()
@@ -83,7 +79,7 @@ def report_sensitive(
 
 
 def report_duplicates(collection: Collection, originals: list[Path]) -> None:
-    flagged = [clip for clip in collection.clips.exclude(duplicate_of=None) if is_held_out(clip.source.name)]
+    flagged = collection.clips.exclude(duplicate_of=None)
     print(f"duplicates: {len(flagged)} album clips flagged {[str(clip) for clip in flagged]}")
     with TemporaryDirectory() as folder:
         for path in originals[0::3]:
@@ -114,7 +110,7 @@ def main() -> None:
     labels = read_labels(Path(__file__).with_name("album_queries.csv"), "query_model_labelled")
     queries = {name: query for name, query in labels.items() if is_held_out(name)}
     collection = Collection.objects.create(name="Album")
-    clips = ingest(collection, [album], silent).clips
+    clips = ingest(collection, [path for path in album.iterdir() if is_held_out(path.name)], silent).clips
     names, vectors = np.array([clip.source.name for clip in clips]), clip_embeddings(clips, silent)
     report_search("product", names, vectors, queries)
     report_search("stock", names, stock_embeddings(clips), queries)

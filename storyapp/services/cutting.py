@@ -53,7 +53,8 @@ def cut_files(
                     yield running.pop(future), future
         finally:
             cutter.is_stopped = True
-    progress(STAGE, total, total)
+    if paths:
+        progress(STAGE, total, total)
 
 
 def _size(path: Path) -> int:

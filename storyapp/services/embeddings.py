@@ -1,6 +1,10 @@
 """Vectors of clips and of phrases. Each is computed once for a model and then read back."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import partial
+from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 
@@ -36,6 +40,13 @@ def _visual(progress: Progress) -> ModuleType:
     from compute.features import visual
 
     return visual
+
+
+@contextmanager
+def importing_ahead() -> Iterator[Callable[[], object]]:
+    """Yield a function that starts the model's imports, which take seconds on one core, beside other work."""
+    with ThreadPoolExecutor(1) as pool:
+        yield partial(pool.submit, import_module, "compute.features.visual")
 
 
 def clip_embeddings(clips: Iterable[Clip], progress: Progress) -> np.ndarray:

@@ -1,7 +1,7 @@
 """Turns files and folders into searchable clips. Each file is saved as soon as it is cut."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -13,6 +13,7 @@ from compute.errors import UserError
 from compute.progress import Progress
 from storyapp.api.clips import ClipSerializer
 from storyapp.models import Clip, Collection, SkippedFile, Source
+from storyapp.services.embeddings import importing_ahead
 from storyapp.services.footage import check_paths, footage_files
 from storyapp.services.library import listed_clips
 from storyapp.services.originals import check_originals, lost_sources
@@ -43,55 +44,60 @@ class IngestReport:
 
 
 def ingest(collection: Collection, paths: Sequence[Path | str], progress: Progress) -> IngestReport:
-    report = add_files(collection, paths, progress)
+    with importing_ahead() as start_imports:
+        report = add_files(collection, paths, progress, on_new_clips=start_imports)
     screen_clips(collection, progress)
-    wanted = {clip.pk for clip in report.clips}
-    report.clips = [clip for clip in listed_clips(collection) if clip.pk in wanted]
+    report.clips = _clips_of(collection, {clip.source_id for clip in report.clips})
     return report
 
 
-def add_files(collection: Collection, paths: Sequence[Path | str], progress: Progress) -> IngestReport:
+def add_files(
+    collection: Collection,
+    paths: Sequence[Path | str],
+    progress: Progress,
+    on_new_clips: Callable[[], object] = lambda: None,
+) -> IngestReport:
     """The part of ingest that needs no model."""
+    from storyapp.services.cutting import cut_files
+
     check_paths(paths)
     check_originals(collection)
     present = dict(collection.sources.filter(state=Source.State.PRESENT).values_list("path", "pk"))
     files = list(footage_files(paths))
     source_ids = {present[str(path)] for path in files if str(path) in present}
     report = IngestReport()
-    if unknown := [path for path in files if str(path) not in present]:
-        source_ids |= _add(collection, unknown, report, progress)
-    report.clips = [clip for clip in listed_clips(collection) if clip.source_id in source_ids]
-    report.skipped.sort(key=lambda file: file.path)
-    report.lost = list(lost_sources(collection))
-    return report
-
-
-def _add(collection: Collection, files: list[Path], report: IngestReport, progress: Progress) -> set[int]:
-    from storyapp.services.cutting import cut_files
-
-    source_ids = set()
-    with closing(cut_files(collection, files, progress)) as cuts:
+    with closing(
+        cut_files(collection, [path for path in files if str(path) not in present], progress)
+    ) as cuts:
         for path, future in cuts:
             try:
-                cut = future.result()
+                source, added = _save(collection, future.result())
             except (UserError, OSError) as error:
                 report.skipped.append(_skip(collection, path, error))
                 continue
-            source, is_new = _save(collection, cut)
             source_ids.add(source.pk)
-            report.added += len(cut.clips) if is_new else 0
-    return source_ids
+            report.added += added
+            if added:
+                on_new_clips()
+    report.clips, report.lost = _clips_of(collection, source_ids), list(lost_sources(collection))
+    report.skipped.sort(key=lambda file: file.path)
+    return report
+
+
+def _clips_of(collection: Collection, source_ids: set[int]) -> list[Clip]:
+    return [clip for clip in listed_clips(collection) if clip.source_id in source_ids]
 
 
 @transaction.atomic
-def _save(collection: Collection, cut: "Cut") -> tuple[Source, bool]:
+def _save(collection: Collection, cut: "Cut") -> tuple[Source, int]:
+    """The source that holds this content, and how many clips are new."""
     collection.skipped_files.filter(path=cut.source.path).delete()
     lost_sources(collection).filter(digest=cut.source.digest).update(**cut.place)
     if known := collection.sources.filter(digest=cut.source.digest).first():
-        return known, False
+        return known, 0
     cut.source.save()
     Clip.objects.bulk_create(cut.clips)
-    return cut.source, True
+    return cut.source, len(cut.clips)
 
 
 def _skip(collection: Collection, path: Path, error: Exception) -> SkippedFile:

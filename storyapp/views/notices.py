@@ -1,6 +1,7 @@
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from django import forms
 from django.contrib import messages
 from django.http import HttpRequest
 
@@ -14,3 +15,15 @@ def errors_as_messages(request: HttpRequest) -> Iterator[None]:
         yield
     except UserError as error:
         messages.error(request, str(error))
+
+
+def applied(form: forms.BaseForm, service: Callable[[], object]) -> bool:
+    """Run the service for a valid form. A refusal joins the form's errors, so that nothing typed is lost."""
+    if not form.is_valid():
+        return False
+    try:
+        service()
+    except UserError as error:
+        form.add_error(None, str(error))
+        return False
+    return True
