@@ -30,17 +30,25 @@ class ReplyStore:
         `setup` is all that shapes a reply besides its question, such as the model and the prompt.
         Setup, questions and replies are JSON values.
         """
-        paths = [self.folder / f"{content_key(setup, question)}.json" for question in questions]
-        missing = {
-            path: question for path, question in zip(paths, questions, strict=True) if not path.exists()
-        }
-        for batch in batches(list(missing), batch_size, stage, self.progress):
-            for path, reply in zip(batch, ask([missing[path] for path in batch]), strict=True):
-                with written_by_rename(path) as scratch:
-                    scratch.write_text(json.dumps(reply))
-        replies = [json.loads(path.read_bytes()) for path in paths]
-        self.log += [
-            {"task": stage, "question": question, "reply": reply}
-            for question, reply in zip(questions, replies, strict=True)
-        ]
-        return replies
+        keys = [(setup, question) for question in questions]
+        missing = list({self._path(key): key for key in keys if not self.has(key)}.values())
+        for batch in batches(missing, batch_size, stage, self.progress):
+            for key, reply in zip(batch, ask([question for _, question in batch]), strict=True):
+                self.keep(key, reply)
+        return [self.recall(stage, key, question) for key, question in zip(keys, questions, strict=True)]
+
+    def has(self, key: Sequence[object]) -> bool:
+        return self._path(key).exists()
+
+    def keep(self, key: Sequence[object], reply: object) -> None:
+        with written_by_rename(self._path(key)) as scratch:
+            scratch.write_text(json.dumps(reply))
+
+    def recall(self, stage: str, key: Sequence[object], question: object) -> Any:
+        """A stored reply. It joins the log, from which a story's record is made."""
+        reply = json.loads(self._path(key).read_bytes())
+        self.log.append({"task": stage, "question": question, "reply": reply})
+        return reply
+
+    def _path(self, key: Sequence[object]) -> Path:
+        return self.folder / f"{content_key(*key)}.json"

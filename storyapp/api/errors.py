@@ -5,7 +5,11 @@ from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
 from compute.errors import UserError
+from storyapp.api.approval import ask_for_approval
+from storyapp.services.approval import ApprovalNeeded
 
 
 def explain_user_errors(error: Exception, context: dict[str, Any]) -> Response | None:
+    if isinstance(error, ApprovalNeeded):
+        return ask_for_approval(error)
     return exception_handler(ParseError(str(error)) if isinstance(error, UserError) else error, context)

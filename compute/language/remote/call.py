@@ -1,0 +1,111 @@
+"""One question to a remote model, and the form that its reply must take."""
+
+import base64
+import hashlib
+import io
+import json
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+from PIL import Image
+from pydantic import BaseModel
+
+from compute.files import content_key
+
+Reply = TypeVar("Reply", bound=BaseModel)
+
+PICTURE_SIDE = 512
+# One for each 32-pixel patch of the largest picture. Models differ; the cap uses the server's own count.
+PICTURE_TOKENS = (PICTURE_SIDE // 32) ** 2
+BYTES_PER_TOKEN = 4
+
+
+@dataclass(frozen=True)
+class Call(Generic[Reply]):
+    subject: str  # Names the call in an error: "clip 12".
+    instructions: str  # Sent first, so that a server can cache what many calls share.
+    parts: Sequence[str | Path]  # Text and pictures, in order.
+    reply_type: type[Reply]
+    reply_tokens: int  # The length of a usual reply.
+    # Why a well-formed reply cannot be used, or None. The model is told, and asked again.
+    check: Callable[[Reply], str | None] = lambda reply: None
+    # Takes out of a reply what fails the check. Used only when no attempt passes as it is.
+    mend: Callable[[Reply], Reply] | None = None
+    repeat: int = 0  # Calls that differ only in this are each asked, and each stored.
+
+    @cached_property
+    def question(self) -> list[Any]:
+        """The parts as JSON values, with each picture's digest in its place."""
+        return [
+            {"picture": hashlib.sha256(part.read_bytes()).hexdigest()} if isinstance(part, Path) else part
+            for part in self.parts
+        ]
+
+    @cached_property
+    def key(self) -> str:
+        return content_key(self.instructions, self.question, _schema(self.reply_type), self.repeat)
+
+    @property
+    def pictures(self) -> int:
+        return sum(isinstance(part, Path) for part in self.parts)
+
+    @property
+    def text_tokens(self) -> int:
+        texts = [self.instructions, *self.parts, _form(self.reply_type)]
+        return sum(count_tokens(text) for text in texts if isinstance(text, str))
+
+    @property
+    def prompt_tokens(self) -> int:
+        return self.text_tokens + self.pictures * PICTURE_TOKENS
+
+    def content(self, correction: str) -> list[dict[str, Any]]:
+        """One user message, since some chat templates refuse a system message."""
+        parts = [self.instructions, *self.parts, correction, _form(self.reply_type)]
+        return [
+            _picture(part) if isinstance(part, Path) else {"type": "text", "text": f"{part}\n"}
+            for part in parts
+            if part
+        ]
+
+
+def count_tokens(text: str) -> int:
+    """A guess that needs no tokenizer. By bytes, because scripts other than Latin cost more."""
+    return math.ceil(len(text.encode()) / BYTES_PER_TOKEN)
+
+
+def _picture(path: Path) -> dict[str, Any]:
+    """Made small here, since not every model does so for low detail. Saving anew drops all metadata."""
+    jpeg = io.BytesIO()
+    with Image.open(path) as picture:
+        picture.thumbnail((PICTURE_SIDE, PICTURE_SIDE))
+        picture.convert("RGB").save(jpeg, "JPEG", quality=80)
+    url = f"data:image/jpeg;base64,{base64.b64encode(jpeg.getvalue()).decode()}"
+    return {"type": "image_url", "image_url": {"url": url, "detail": "low"}}
+
+
+@cache
+def _schema(reply_type: type[BaseModel]) -> dict[str, Any]:
+    return reply_type.model_json_schema()
+
+
+@cache
+def _form(reply_type: type[BaseModel]) -> str:
+    """Many servers ignore response_format, or enforce it without showing it to the model."""
+    schema = _schema(reply_type)
+    return f"Reply with one JSON object and nothing else, in this form:\n{_outline(schema, schema)}"
+
+
+def _outline(node: dict[str, Any], root: dict[str, Any]) -> str:
+    """Shorter than the schema, which small models copy out in place of an answer."""
+    if "$ref" in node:
+        return _outline(root["$defs"][node["$ref"].rpartition("/")[2]], root)
+    if "properties" in node:
+        fields = (f"{json.dumps(name)}: {_outline(part, root)}" for name, part in node["properties"].items())
+        return f"{{{', '.join(fields)}}}"
+    if "items" in node:
+        return f"[{_outline(node['items'], root)}, ...]"
+    return " or ".join(map(json.dumps, node.get("enum", []))) or f"<{node.get('type', 'value')}>"

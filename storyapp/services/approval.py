@@ -1,0 +1,65 @@
+"""Nothing goes to a remote model until a person has seen an estimate and set a cap."""
+
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass
+from typing import Any, TypedDict
+
+from compute.errors import UserError
+from compute.language.remote.estimate import Step
+from compute.language.remote.limits import Budget
+from storyapp.services.remote import default_token_cap, remote_server
+
+
+class Approval(TypedDict):
+    """Travels with a job. It names the server, so that it lapses if the settings change meanwhile."""
+
+    server: str
+    token_cap: int
+
+
+@dataclass(frozen=True)
+class Estimate:
+    server: str
+    models: list[str]
+    steps: list[Step]  # Only those with something left to send.
+    token_cap: int  # The one offered.
+
+    @classmethod
+    def of(cls, steps: Iterable[Step], *models: str) -> "Estimate":
+        left = [step for step in steps if step.calls]
+        return cls(remote_server().address, list(dict.fromkeys(models)), left, default_token_cap())
+
+    @property
+    def tokens(self) -> int:
+        return sum(step.tokens for step in self.steps)
+
+    def approval(self, token_cap: int | None = None) -> Approval:
+        return {"server": self.server, "token_cap": token_cap or self.token_cap}
+
+    def as_json(self) -> dict[str, Any]:
+        return {**asdict(self), "tokens": self.tokens}
+
+
+class ApprovalNeeded(UserError):
+    def __init__(self, estimate: Estimate) -> None:
+        super().__init__(
+            f"This would send about {estimate.tokens:,} tokens to {estimate.server}, and needs your approval."
+        )
+        self.estimate = estimate
+
+
+def approved(estimate: Estimate, given: Approval | None) -> Approval:
+    """The approval to run under. A run that sends nothing needs none, and is held to that."""
+    if given and given["server"] == estimate.server:
+        return given
+    if estimate.steps:
+        raise ApprovalNeeded(estimate)
+    return {"server": estimate.server, "token_cap": 0}
+
+
+def budget_for(approval: Approval | None) -> Budget:
+    """One a run, shared by all of its clients."""
+    address = remote_server().address
+    if not approval or approval["server"] != address:
+        raise UserError(f"Nothing was sent to {address}: this work was not approved for it. Start it anew.")
+    return Budget(approval["token_cap"])

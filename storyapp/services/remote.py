@@ -1,0 +1,51 @@
+"""The remote model that the environment names. Its key stays out of Django's printable settings."""
+
+import os
+from pathlib import Path
+
+from django.conf import settings
+
+from compute.errors import UserError
+from compute.language.remote.client import Client
+from compute.language.remote.limits import Budget
+from compute.language.remote.server import DEFAULT_MODEL, OPENAI_URL, Server
+from compute.language.replies import ReplyStore
+from compute.progress import Progress, silent
+
+DEFAULT_TOKEN_CAP = 1_000_000
+
+
+def is_remote() -> bool:
+    """Only this setting chooses the back end, never a key that happens to be set."""
+    if settings.LLM_BACKEND not in ("local", "openai"):
+        raise UserError(f'STORYREEL_LLM must be "local" or "openai", not "{settings.LLM_BACKEND}".')
+    return settings.LLM_BACKEND == "openai"
+
+
+def remote_server(model: str | None = None) -> Server:
+    return Server(
+        url=os.environ.get("OPENAI_BASE_URL", "").strip() or OPENAI_URL,
+        model=model or settings.LLM_MODEL or DEFAULT_MODEL,
+        key=os.environ.get("OPENAI_API_KEY", "").strip(),
+        context=_number("STORYREEL_LLM_CONTEXT", Server.context),
+        concurrency=_number("STORYREEL_LLM_CONCURRENCY", Server.concurrency),
+        timeout=_number("STORYREEL_LLM_TIMEOUT", Server.timeout),
+    )
+
+
+def remote_client(
+    folder: Path, progress: Progress = silent, budget: Budget | None = None, model: str | None = None
+) -> Client:
+    """Keeps its replies in `folder`. Without a budget it can make estimates, and can send nothing."""
+    return Client(remote_server(model), ReplyStore(folder, progress), budget or Budget(0))
+
+
+def default_token_cap() -> int:
+    return _number("STORYREEL_TOKEN_CAP", DEFAULT_TOKEN_CAP)
+
+
+def _number(name: str, default: int) -> int:
+    text = os.environ.get(name, "").strip() or str(default)
+    if not text.isdecimal() or not int(text):
+        raise UserError(f'{name} must be a whole number above 0, not "{text}".')
+    return int(text)

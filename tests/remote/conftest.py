@@ -1,0 +1,1 @@
+from tests.scripted_server import scripted_server  # noqa: F401
