@@ -38,41 +38,39 @@ class Command(StoryreelCommand):
             add_json_option(action)
 
     def run(self, **options: Any) -> dict[str, Any]:
-        action = options["action"]
-        study = (
-            create_from_file(options["file"], self.progress) if action == "create" else _find(options["id"])
-        )
-        details: dict[str, Any]
-        if action == "export":
-            details = {"files": [str(path.resolve()) for path in export_study(study, options["out"])]}
-        elif action == "invite":
-            invite(study, options["count"])
-            details = {
-                "invitations": [
-                    each["url"] for each in invitation_links(study, LOCAL_ORIGIN)[-options["count"] :]
-                ]
-            }
+        if options["action"] == "create":
+            study = create_from_file(options["file"], self.progress)
         else:
-            if action == "launch":
-                launch(study, allow_sensitive=options["allow_sensitive"])
-            details = {"plan": PlanSerializer(Plan(study)).data}
+            study = _find(options["id"])
+        details = _act(study, options)
         return {"id": study.pk, "url": study_link(study, LOCAL_ORIGIN), "state": study.state, **details}
 
     def summarize(self, result: dict[str, Any]) -> str:
         if not (plan := result.get("plan")):
             return "\n".join(result.get("files") or result["invitations"])
-        is_draft = result["state"] == Study.State.DRAFT
-        return "\n".join(
-            [
-                f"Study {result['id']} is "
-                + (f"a draft: `storyreel study launch {result['id']}` opens it." if is_draft else "open."),
-                f"It needs {plan['participants']} participants for about {plan['minutes']} minutes each, "
-                f"at a cost of {plan['cost']:.2f}.",
-                *(f"Problem: {text}" for text in plan["problems"]),
-                *(f"Warning: {text}" for text in plan["warnings"]),
-                f"Link: {result['url']}",
-            ]
-        )
+        draft = f"a draft: `storyreel study launch {result['id']}` opens it"
+        lines = [
+            f"Study {result['id']} is {draft if result['state'] == Study.State.DRAFT else 'open'}.",
+            f"It needs {plan['participants']} participants for about {plan['minutes']} minutes each, "
+            f"at a cost of {plan['cost']:.2f}.",
+            *(f"Problem: {text}" for text in plan["problems"]),
+            *(f"Warning: {text}" for text in plan["warnings"]),
+            f"Link: {result['url']}",
+        ]
+        return "\n".join(lines)
+
+
+def _act(study: Study, options: dict[str, Any]) -> dict[str, Any]:
+    match options["action"]:
+        case "export":
+            return {"files": [str(path.resolve()) for path in export_study(study, options["out"])]}
+        case "invite":
+            invite(study, options["count"])
+            newest = invitation_links(study, LOCAL_ORIGIN)[-options["count"] :]
+            return {"invitations": [invitation["url"] for invitation in newest]}
+        case "launch":
+            launch(study, allow_sensitive=options["allow_sensitive"])
+    return {"plan": PlanSerializer(Plan(study)).data}
 
 
 def _find(pk: int) -> Study:
