@@ -34,12 +34,14 @@ def _scores(ratings: QuerySet[Rating]) -> list[tuple]:
 
 
 def _votes(study: Study, comparisons: QuerySet[Comparison]) -> list[tuple]:
-    tasks = study.tasks.select_related("one", "other").in_bulk()
+    labels = {
+        task.pk: (task.item, {stimulus.pk: task.contender(stimulus) for stimulus in task.stimuli})
+        for task in study.tasks.select_related("one", "other")
+    }
     fields = ("trial__participant__pseudonym", "trial__task", "trial__swapped", "winner")
     rows = []
     for rater, task_id, swapped, winner_id in comparisons.order_by("pk").values_list(*fields):
-        task = tasks[task_id]
-        names = {stimulus.pk: task.contender(stimulus) for stimulus in task.stimuli}
+        item, names = labels[task_id]
         a, b = reversed(names.values()) if swapped else names.values()
-        rows.append((rater, task.item, a, b, names.get(winner_id, TIE)))
+        rows.append((rater, item, a, b, names.get(winner_id, TIE)))
     return rows
