@@ -3,7 +3,8 @@ from pathlib import Path
 from django.db import models
 from django.urls import reverse
 
-from compute.ideation.methods import all_methods
+from compute.composition import methods as composition
+from compute.ideation import methods as ideation
 from compute.story import MAX_TITLE_LENGTH
 
 
@@ -35,7 +36,7 @@ class Ideation(models.Model):
     def label(self) -> str:
         if self.is_draft:
             return "First drafts"
-        method = all_methods().get(self.method)
+        method = ideation.all_methods().get(self.method) or composition.all_methods().get(self.method)
         return method.label if method else self.method
 
 
@@ -57,6 +58,15 @@ class Story(models.Model):
     title = models.CharField(max_length=MAX_TITLE_LENGTH, blank=True)
     video_name = models.CharField(max_length=100, blank=True, help_text="Empty until rendered.")
     seconds = models.FloatField(default=0)
+    origin = models.ForeignKey(
+        "self",
+        models.SET_NULL,
+        null=True,
+        blank=True,
+        related_name="reorderings",
+        help_text="The story whose clips this one puts in another order.",
+    )
+    flow = models.JSONField(default=dict, blank=True, help_text="Its dynamics and cuts, once measured.")
 
     class Meta:
         ordering = ["-ideation_id", "rank"]

@@ -13,6 +13,9 @@ usage: storyreel COMMAND [options]
   ingest    add files or folders to a collection
   clips     list or search a collection's clips
   ideate    propose stories and render them
+  compose   put files in the order that flows and builds
+  train     train the network that composes
+  evaluate  score the composition methods
   study     create, launch or export a study
   analyze   analyse a table of ratings or votes
 

@@ -1,3 +1,3 @@
-from storyapp.urls import library, stories
+from storyapp.urls import composition, library, stories
 
-urlpatterns = [*library.urlpatterns, *stories.urlpatterns]
+urlpatterns = [*library.urlpatterns, *stories.urlpatterns, *composition.urlpatterns]

@@ -12,7 +12,6 @@ api.register("jobs", JobViewSet, basename="api-job")
 urlpatterns = [
     path("collections/<int:pk>/stories/", stories.gallery, name="stories"),
     path("collections/<int:pk>/jobs/", jobs.collection_jobs, name="collection-jobs"),
-    path("stories/<int:pk>/", stories.story_page, name="story"),
     path("stories/<int:pk>/video.mp4", stories.story_video, name="story-video"),
     path("stories/<int:pk>/render/", stories.render_story, name="story-render"),
     path("ideations/<int:pk>/", ideations.ideation_page, name="ideation"),

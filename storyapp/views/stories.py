@@ -9,7 +9,6 @@ from django_htmx.http import reswap
 from storyapp.forms.ideation import IdeationForm
 from storyapp.models import Collection, Story
 from storyapp.services.pipeline import start_ideation, start_render
-from storyapp.services.stories import download_name, with_clips
 from storyapp.views.files import send_file
 from storyapp.views.notices import errors_as_messages
 
@@ -40,21 +39,6 @@ def gallery(request: HttpRequest, pk: int) -> HttpResponse:
     page = Paginator(runs, RUNS_PER_PAGE).get_page(request.GET.get("page"))
     context = {"collection": collection, "form": form, "page": page, "version": version, **counts}
     return render(request, "storyapp/stories.html", context)
-
-
-def story_page(request: HttpRequest, pk: int) -> HttpResponse:
-    story = get_object_or_404(with_clips(Story.objects.all()), pk=pk)
-    offset, parts = 0.0, []
-    for part in story.parts.all():
-        parts.append((offset, part))
-        offset += part.end - part.start
-    context = {
-        "story": story,
-        "parts": parts,
-        "collection": story.ideation.collection,
-        "download_name": download_name(story),
-    }
-    return render(request, "storyapp/story.html", context)
 
 
 def story_video(request: HttpRequest, pk: int) -> HttpResponseBase:

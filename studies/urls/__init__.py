@@ -1,3 +1,3 @@
-from studies.urls import portal, results
+from studies.urls import orders, portal, results
 
-urlpatterns = [*portal.urlpatterns, *results.urlpatterns]
+urlpatterns = [*portal.urlpatterns, *results.urlpatterns, *orders.urlpatterns]

@@ -7,6 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
+from storyapp.views.notices import applied
 from studies.forms.researcher import (
     CriteriaFormSet,
     DesignForm,
@@ -18,7 +19,7 @@ from studies.forms.researcher import (
 from studies.models import Study
 from studies.services.designs import design_of, update_study
 from studies.services.recruitment import invitation_links, invite, is_local, study_link
-from studies.views.pages import applied, cleaned, origin, study_page
+from studies.views.pages import cleaned, origin, study_page
 
 
 @study_page

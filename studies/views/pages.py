@@ -27,18 +27,6 @@ def study_page(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpRespo
     return page
 
 
-def applied(form: forms.BaseForm, service: Callable[[], object]) -> bool:
-    """Run the service for a valid form. A refusal joins the form's errors, so that nothing typed is lost."""
-    if not form.is_valid():
-        return False
-    try:
-        service()
-    except UserError as error:
-        form.add_error(None, str(error))
-        return False
-    return True
-
-
 def cleaned(form: forms.BaseForm) -> dict[str, Any]:
     """For small forms, whose faults a message can report."""
     if not form.is_valid():

@@ -6,11 +6,12 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from storyapp.views.files import send_file
+from storyapp.views.notices import applied
 from studies.forms.researcher import StimulusForm, StoriesForm, UploadForm
 from studies.models import Study
 from studies.services import stimuli
 from studies.services.plan import Plan
-from studies.views.pages import applied, cleaned, study_page
+from studies.views.pages import cleaned, study_page
 
 
 @study_page

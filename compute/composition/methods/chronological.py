@@ -1,0 +1,15 @@
+from compute.composition.method import Commission, Method, OrderOptions
+
+
+def order(commission: Commission, options: OrderOptions) -> list[int]:
+    return list(commission.shot_order)
+
+
+METHOD = Method(
+    "chronological",
+    "Chronological",
+    "The order of shooting. Undated files come last, by name.",
+    OrderOptions,
+    order,
+    needs_features=False,
+)

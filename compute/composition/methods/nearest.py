@@ -1,0 +1,17 @@
+from compute.composition.features import CLOSING, OPENING, stacked
+from compute.composition.greedy import greedy_order
+from compute.composition.method import Commission, Method, OrderOptions
+
+
+def order(commission: Commission, options: OrderOptions) -> list[int]:
+    ends = stacked(commission.clips, "semantic")
+    return greedy_order(commission, lambda last, remaining: ends[remaining, OPENING] @ ends[last, CLOSING])
+
+
+METHOD = Method(
+    "nearest",
+    "Nearest neighbour",
+    "Picks the clip whose start looks most like the end of the last.",
+    OrderOptions,
+    order,
+)

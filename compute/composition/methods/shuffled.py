@@ -1,0 +1,12 @@
+import numpy as np
+
+from compute.composition.method import Commission, Method, OrderOptions
+
+
+def order(commission: Commission, options: OrderOptions) -> list[int]:
+    return np.random.default_rng(commission.seed).permutation(commission.shot_order).tolist()
+
+
+METHOD = Method(
+    "shuffled", "Shuffled", "A random order, set by the seed.", OrderOptions, order, needs_features=False
+)

@@ -1,0 +1,114 @@
+"""Trains both streams on the time order of videos, saving its state after every epoch."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import nn
+
+from compute.composition.features import WINDOW_SECONDS, Track
+from compute.composition.network import STREAMS, save_network
+from compute.composition.training.learner import Learner
+from compute.composition.training.objective import Task
+from compute.composition.training.options import TrainingOptions
+from compute.composition.training.sequences import FEWEST_CLIPS, Sampler
+from compute.composition.weights import Card
+from compute.device import best_device
+from compute.errors import UserError
+from compute.files import content_key, written_by_rename
+from compute.progress import Progress
+
+HELD_OUT_SHARE = 0.2
+VALIDATION_SEQUENCES = 1000
+BATCH_SIZE = 32
+
+
+@dataclass(frozen=True)
+class Trainer:
+    feature_model: str
+    options: TrainingOptions
+    folder: Path
+    progress: Progress
+
+    def key(self, tracks: Sequence[Track]) -> str:
+        """Leaves out the number of epochs, so that asking for more carries on from the last run."""
+        footage = sorted((track.video.digest, len(track)) for track in tracks)
+        return content_key(self.feature_model, self.options.model_dump(exclude={"epochs"}), footage)
+
+    def train(self, tracks: Sequence[Track], out: Path) -> Card:
+        training, held_out = split(tracks, self.options.seed)
+        validation = self._sampler(held_out, 0).plain(VALIDATION_SEQUENCES)
+        torch.manual_seed(self.options.seed)
+        learners = {name: Learner(Task.of(validation, name, best_device()), self.options) for name in STREAMS}
+        checkpoint = self.folder / f"{self.key(tracks)}.pt"
+        for epoch in range(self._resume(checkpoint, learners) + 1, self.options.epochs + 1):
+            if all(learner.has_stalled for learner in learners.values()):
+                break
+            self._run_epoch(epoch, training, learners)
+            with written_by_rename(checkpoint) as scratch:
+                torch.save(
+                    {"epoch": epoch, **{name: each.state() for name, each in learners.items()}}, scratch
+                )
+        card = Card(
+            feature_model=self.feature_model,
+            streams={name: each.validation.accuracy(each.best) for name, each in learners.items()},
+            options=self.options.model_dump(),
+            seconds=sum(map(len, tracks)) * WINDOW_SECONDS,
+            videos={track.video.digest: track.video.path.name for track in tracks},
+        )
+        save_network(nn.ModuleDict({name: each.best for name, each in learners.items()}), card, out)
+        return card
+
+    def _sampler(self, tracks: Sequence[Track], epoch: int) -> Sampler:
+        gap = round(self.options.longest_gap / WINDOW_SECONDS)
+        return Sampler(tracks, self.options.length, gap, [self.options.seed, epoch])
+
+    def _resume(self, checkpoint: Path, learners: dict[str, Learner]) -> int:
+        """The number of epochs already done."""
+        if not checkpoint.exists():
+            return 0
+        saved = torch.load(checkpoint, best_device(), weights_only=True)
+        if saved["epoch"] > self.options.epochs:
+            return 0
+        for name, learner in learners.items():
+            learner.restore(saved[name])
+        return saved["epoch"]
+
+    def _run_epoch(self, epoch: int, tracks: Sequence[Track], learners: dict[str, Learner]) -> None:
+        """As many sequences as the footage has windows."""
+        active = {name: learner for name, learner in learners.items() if not learner.has_stalled}
+        sampler, stage = self._sampler(tracks, epoch), _stage(epoch, learners)
+        steps = math.ceil(sum(map(len, tracks)) / BATCH_SIZE)
+        for step in range(steps):
+            self.progress(stage, step, steps)
+            batch = sampler.augmented(BATCH_SIZE)
+            for name, learner in active.items():
+                learner.step(Task.of(batch, name, best_device()))
+        for learner in active.values():
+            learner.review()
+        self.progress(stage, steps, steps)
+
+
+def split(tracks: Sequence[Track], seed: int) -> tuple[list[Track], list[Track]]:
+    """For training and for validation: by video, or by time where there is only one."""
+    if len(tracks) == 1:
+        track = tracks[0]
+        cut = len(track) - max(FEWEST_CLIPS, round(len(track) * HELD_OUT_SHARE))
+        if cut < FEWEST_CLIPS:
+            raise UserError(
+                f"A single video must last {2 * FEWEST_CLIPS * WINDOW_SECONDS:.1f} s to train on."
+            )
+        return [track[:cut]], [track[cut:]]
+    by_content = sorted(tracks, key=lambda track: track.video.digest)
+    shuffled = [by_content[index] for index in np.random.default_rng(seed).permutation(len(tracks))]
+    cut = math.ceil(len(tracks) * HELD_OUT_SHARE)
+    return shuffled[cut:], shuffled[:cut]
+
+
+def _stage(epoch: int, learners: dict[str, Learner]) -> str:
+    scores = {name: learner.validation.accuracy(learner.best) for name, learner in learners.items()}
+    streams = ", ".join(f"{name} {score.accuracy:.0%}" for name, score in scores.items())
+    return f"Epoch {epoch}, from {streams} (chance {scores['motion'].chance:.0%})"

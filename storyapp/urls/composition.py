@@ -1,0 +1,18 @@
+from django.urls import path
+
+from storyapp.api import composition as api
+from storyapp.views import composition, story
+
+urlpatterns = [
+    path("collections/<int:pk>/orders/", composition.compose, name="compose"),
+    path("collections/<int:pk>/orders/training/", composition.training, name="training"),
+    path("collections/<int:pk>/orders/weights.safetensors", composition.weights, name="weights"),
+    path("stories/<int:pk>/", story.story_page, name="story"),
+    path("stories/<int:pk>/flow/", story.measure, name="story-measure"),
+    path("stories/<int:pk>/flow/<int:job_pk>/", story.flow_panel, name="story-flow"),
+    path("api/composition-methods/", api.methods, name="api-composition-methods"),
+    path("api/collections/<int:pk>/compose/", api.compose, name="api-compose"),
+    path("api/collections/<int:pk>/train/", api.train, name="api-train"),
+    path("api/stories/<int:pk>/reorder/", api.reorder, name="api-reorder"),
+    path("api/stories/<int:pk>/flow/", api.flow, name="api-flow"),
+]

@@ -1,0 +1,22 @@
+from typing import Any
+
+from django import forms
+
+from storyapp.forms.composition import method_choices, weights_fields
+from storyapp.models import Collection, Story
+from studies.services.orders import USUAL_METHODS
+
+
+class CompareOrdersForm(forms.Form):
+    methods = forms.MultipleChoiceField(
+        choices=method_choices, initial=USUAL_METHODS, widget=forms.CheckboxSelectMultiple, required=False
+    )
+
+    def __init__(self, collection: Collection, *args: Any) -> None:
+        super().__init__(*args, label_suffix="")
+        stories = Story.objects.filter(ideation__collection=collection)
+        self.fields["stories"] = forms.ModelMultipleChoiceField(stories, required=False)
+        self.fields |= weights_fields(collection)
+
+    def clean_stories(self) -> list[int]:
+        return [story.pk for story in self.cleaned_data["stories"]]

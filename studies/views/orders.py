@@ -1,0 +1,27 @@
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from storyapp.models import Collection, Story
+from storyapp.services.stories import with_clips
+from storyapp.views.notices import applied
+from studies.forms.orders import CompareOrdersForm
+from studies.services.orders import MOST_SETS, order_studies, start_comparing_orders
+
+TICKED_AT_FIRST = 5
+
+
+def compare_orders(request: HttpRequest, pk: int) -> HttpResponse:
+    collection = get_object_or_404(Collection, pk=pk)
+    form = CompareOrdersForm(collection, request.POST or None)
+    if applied(form, lambda: start_comparing_orders(collection, **form.cleaned_data)):
+        return redirect("compare-orders", pk)
+    stories = list(with_clips(Story.objects.filter(ideation__collection=collection, origin=None))[:MOST_SETS])
+    first = [str(story.pk) for story in stories[:TICKED_AT_FIRST]]
+    context = {
+        "collection": collection,
+        "form": form,
+        "stories": stories,
+        "ticked": request.POST.getlist("stories") if form.is_bound else first,
+        "studies": order_studies(collection),
+    }
+    return render(request, "studies/orders.html", context)
