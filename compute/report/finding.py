@@ -19,7 +19,8 @@ def finding(analysis: Analysis) -> str:
 
 def basis(analysis: Analysis) -> str:
     answers = counted(analysis.n, "vote" if analysis.answers.are_votes else "rating")
-    return f"{answers} from {counted(analysis.raters, 'rater')}" if analysis.raters else answers
+    raters = counted(analysis.raters, "simulated rater" if analysis.options.simulated else "rater")
+    return f"{answers} by {raters}" if analysis.raters else answers
 
 
 def _of_ratings(analysis: Analysis) -> str:
@@ -61,7 +62,7 @@ def _verdict(tests: pd.DataFrame, rivals: int) -> str:
     """How the leader stands against the others."""
     tests = tests.dropna(subset="p_holm").sort_values("difference") if len(tests) else tests
     if tests.empty:
-        return ", but there is too little data to test the difference"
+        return ", but there is too little data, or too little variation in it, to test the difference"
     clear = tests["p_holm"] < ALPHA
     if clear.all():
         others = listed(tests["b"].tolist(), 3) if len(tests) < max(rivals, 4) else "every other method"

@@ -3,8 +3,8 @@
 import pandas as pd
 
 from compute.report.shared_tables import TEST_COLUMNS, exclusions_table, power_table, raters_table
-from compute.report.table import Columns, Table, cross_table, table
-from compute.report.wording import BLANK, estimate, number, p_value, percent
+from compute.report.table import Columns, Table, cross_table, decimal, interval, p_column, table
+from compute.report.wording import BLANK, method_name, p_value, percent
 from compute.stats.agreement import PEOPLE
 from compute.stats.paired import EXACT
 from compute.stats.results import Analysis
@@ -14,14 +14,14 @@ UNITS = {"item": "item", "rater": "rater (these videos only)", "unpaired": "unpa
 PAIRED_COLUMNS: Columns = {
     "n": "n",
     "Zeros": "zeros",
-    "A - B": lambda row: estimate(row, "difference"),
-    "d": lambda row: number(row.effect_size),
-    "t": lambda row: number(row.t),
-    "p": lambda row: p_value(row.p_t),
-    "p (Holm)": lambda row: p_value(row.p_t_holm),
-    "W": lambda row: number(row.w, 1),
+    "A - B": interval("difference"),
+    "d": decimal("effect_size"),
+    "t": decimal("t"),
+    "p": p_column("p_t"),
+    "p (Holm)": p_column("p_t_holm"),
+    "W": decimal("w", 1),
     "p (W)": lambda row: p_value(row.p_wilcoxon) + "*" * (row.wilcoxon_method == EXACT),
-    "p (W, Holm)": lambda row: p_value(row.p_wilcoxon_holm),
+    "p (W, Holm)": p_column("p_wilcoxon_holm"),
 }
 PAIRED_CAPTION = (
     "Pairing by item holds for these raters, and pairing by rater for these videos. Repeats are averaged. n "
@@ -43,9 +43,9 @@ def rating_tables(analysis: Analysis) -> list[Table]:
         *_reliability(analysis),
         *_judges(analysis),
         power_table(analysis),
-        exclusions_table(analysis, "mean", f"Means on {analysis.criterion}"),
-        _screening(analysis),
-        raters_table(analysis, meaning),
+        exclusions_table(analysis.best_first("exclusions"), "mean", f"Mean ratings ({analysis.criterion})"),
+        *_screening(analysis),
+        raters_table(analysis, meaning, {"BT.500": lambda row: "rejects" * row.bt500_rejected}),
         _videos(analysis),
     ]
 
@@ -67,15 +67,22 @@ def _means(analysis: Analysis) -> list[Table]:
         "mean",
     )
     values: Columns = {
-        "Gain": lambda row: estimate(row, "difference"),
+        "Gain": interval("difference"),
         "Relative": lambda row: percent(row.percent / 100),
-        "p (Holm)": lambda row: p_value(row.p_holm),
+        "p (Holm)": p_column("p_holm"),
     }
     caption = "The difference in mean rating, with the 95% interval of the headline test."
     labels: Columns = {"Criterion": "criterion", "Method": "a"}
     return [
         means,
-        table("gains", f"Gain over {analysis.baseline}", caption, analysis["gains"], labels, values),
+        table(
+            "gains",
+            f"Gain over {analysis.baseline}",
+            caption,
+            analysis.headline_first("gains"),
+            labels,
+            values,
+        ),
     ]
 
 
@@ -86,12 +93,19 @@ def _tests(analysis: Analysis) -> list[Table]:
     )
     scoped, paired = {**PAIR, "Speaks of": "scope"}, {**PAIR, "Paired by": lambda row: UNITS[row.unit]}
     return [
-        table("comparisons", "Headline tests", caption, analysis["comparisons"], scoped, TEST_COLUMNS),
+        table(
+            "comparisons",
+            "Headline tests",
+            caption,
+            analysis.headline_first("comparisons"),
+            scoped,
+            TEST_COLUMNS,
+        ),
         table(
             "paired",
             "Paired t-tests and Wilcoxon tests",
             PAIRED_CAPTION,
-            analysis["paired"],
+            analysis.headline_first("paired"),
             paired,
             PAIRED_COLUMNS,
         ),
@@ -115,7 +129,7 @@ def _reliability(analysis: Analysis) -> list[Table]:
         "In words": "description",
         "From": "estimator",
     }
-    values: Columns = {"ICC": lambda row: estimate(row, "value", 3), "k": lambda row: f"{row.k:.3g}"}
+    values: Columns = {"ICC": interval("value", 3), "k": lambda row: f"{row.k:.3g}"}
     every_form = "With 95% intervals. Where videos have unequal numbers of raters, k is their harmonic mean."
     return [
         cross_table(
@@ -127,7 +141,7 @@ def _reliability(analysis: Analysis) -> list[Table]:
             "form",
             "value",
         ),
-        table("icc-forms", "All forms of the ICC", every_form, icc, labels, values, is_detail=True),
+        table("icc-forms", "All forms of the ICC", every_form, icc, labels, values).folded(),
     ]
 
 
@@ -146,24 +160,16 @@ def _judges(analysis: Analysis) -> list[Table]:
         ),
         _agreement(analysis),
         cross_table(
-            "judge-means",
-            "The judge's scores",
-            caption,
-            analysis["judge_means"],
-            means,
-            "criterion",
-            "mean",
-            is_detail=True,
-        ),
+            "judge-means", "The judge's scores", caption, analysis["judge_means"], means, "criterion", "mean"
+        ).folded(),
         table(
             "judge-paired",
             "Tests on the judge's scores",
             PAIRED_CAPTION,
-            analysis["judge_paired"],
+            analysis.headline_first("judge_paired"),
             labels,
             PAIRED_COLUMNS,
-            is_detail=True,
-        ),
+        ).folded(),
     ]
 
 
@@ -172,38 +178,38 @@ def _agreement(analysis: Analysis) -> Table:
         "Each judge against people's mean, over stories and over methods. For comparison, “people” is one "
         "half of the raters against the other half. Intervals are 95%."
     )
-    frame = analysis["agreement"]
+    frame = analysis.headline_first("agreement")
     if len(frame):
         order = pd.factorize(frame["criterion"])[0] * 2 + frame["level"].eq("method").to_numpy()
         frame = frame.iloc[order.argsort(kind="stable")]
     values: Columns = {
         "n": "n",
-        "ICC(A,1)": lambda row: estimate(row, "icc"),
-        "Spearman": lambda row: number(row.spearman),
-        "Kendall": lambda row: number(row.kendall),
+        "ICC(A,1)": interval("icc"),
+        "Spearman": decimal("spearman"),
+        "Kendall": decimal("kendall"),
     }
     labels: Columns = {"Criterion": "criterion", "Per": "level", "Judge": "judge"}
     return table("agreement", "Agreement with people", caption, frame, labels, values)
 
 
-def _screening(analysis: Analysis) -> Table:
+def _screening(analysis: Analysis) -> list[Table]:
     caption = (
         "BT.500 rejects raters who are often far out. P.913 removes each rater's bias first. P.910 rejects "
         "nobody and weights raters by their consistency. The length is the mean over videos, with z = 1.96."
     )
-    values: Columns = {
-        "Raters rejected": "rejected",
-        "95% interval length": lambda row: number(row.interval_length),
-    }
-    return table(
-        "screening",
-        "Rater screening",
-        caption,
-        analysis["screening"],
-        {"Procedure": "procedure"},
-        values,
-        is_detail=True,
-    )
+    values: Columns = {"Raters rejected": "rejected", "95% interval length": decimal("interval_length")}
+    procedures = {"Unscreened": "plain", "BT.500": "bt500", "P.913": "p913", "P.910": "p910"}
+    means: Columns = {title: decimal(f"{name}_mean") for title, name in procedures.items()}
+    labels: Columns = {"Criterion": "criterion", "Method": lambda row: method_name(row.method)}
+    basis = "Starting from all raters" + ("." if analysis.one_scale else ", in standard scores.")
+    return [
+        table(
+            "screening", "Rater screening", caption, analysis["screening"], {"Procedure": "procedure"}, values
+        ).folded(),
+        table(
+            "screened-means", "Means after screening", basis, analysis["screened_means"], labels, means
+        ).folded(),
+    ]
 
 
 def _videos(analysis: Analysis) -> Table:
@@ -218,5 +224,4 @@ def _videos(analysis: Analysis) -> Table:
         down or {"Video": "item"},
         "criterion",
         "mean",
-        is_detail=True,
-    )
+    ).folded()

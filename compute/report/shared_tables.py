@@ -4,16 +4,16 @@ from typing import Any
 
 import pandas as pd
 
-from compute.report.table import Columns, Table, cross_table, table
-from compute.report.wording import estimate, number, p_value
+from compute.report.table import Columns, Table, cross_table, decimal, interval, p_column, table
+from compute.report.wording import BLANK, number
 from compute.stats.results import Analysis, Raters
 
 TEST_COLUMNS: Columns = {
-    "A - B": lambda row: estimate(row, "difference"),
-    "t": lambda row: number(row.t),
+    "A - B": interval("difference"),
+    "t": decimal("t"),
     "df": lambda row: "large" if row.df > 1e5 else number(row.df, 1),
-    "p": lambda row: p_value(row.p),
-    "p (Holm)": lambda row: p_value(row.p_holm),
+    "p": p_column("p"),
+    "p (Holm)": p_column("p_holm"),
 }
 
 
@@ -26,9 +26,9 @@ def power_table(analysis: Analysis) -> Table:
         "alike, by the factor in the last column."
     )
     values: Columns = {
-        "Difference": lambda row: number(row.difference),
+        "Difference": decimal("difference"),
         f"More {people}": _more_needed,
-        "Or a study larger by": lambda row: number(row.growth, 1) + "\u00d7" * pd.notna(row.growth),
+        "Or a study larger by": lambda row: f"{row.growth:.1f}\u00d7" if row.growth > 1 else BLANK,
     }
     labels: Columns = {"Leader": "a", "Rival": "b"}
     return table("power", f"How many more {people}", caption, analysis["power"], labels, values)
@@ -40,8 +40,7 @@ def _more_needed(row: Any) -> str:
     return number(row.more_participants, 0) if row.more_participants else "none: already clear"
 
 
-def exclusions_table(analysis: Analysis, field: str, quantity: str) -> Table:
-    frame = analysis["exclusions"]
+def exclusions_table(frame: pd.DataFrame, field: str, quantity: str) -> Table:
     if len(frame):
         sets = zip(frame["set"], frame["set_size"], strict=True)
         frame = frame.assign(set=[f"{Raters(name).label} ({size})" for name, size in sets])
@@ -51,7 +50,7 @@ def exclusions_table(analysis: Analysis, field: str, quantity: str) -> Table:
     )
 
 
-def raters_table(analysis: Analysis, meaning: str) -> Table:
+def raters_table(analysis: Analysis, meaning: str, more: Columns) -> Table:
     frame = analysis["raters"]
     if len(frame):
         frame = frame.sort_values(["flagged", "excluded", "inconsistency"], ascending=False, kind="stable")
@@ -61,7 +60,8 @@ def raters_table(analysis: Analysis, meaning: str) -> Table:
     }
     values: Columns = {
         "Answers": "n",
-        "Bias": lambda row: number(row.bias),
-        "Inconsistency": lambda row: number(row.inconsistency),
+        "Bias": decimal("bias"),
+        "Inconsistency": decimal("inconsistency"),
+        **more,
     }
-    return table("raters", "Raters", meaning, frame, labels, values, is_detail=True)
+    return table("raters", "Raters", meaning, frame, labels, values).folded()

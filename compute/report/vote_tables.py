@@ -3,8 +3,8 @@
 import pandas as pd
 
 from compute.report.shared_tables import TEST_COLUMNS, exclusions_table, power_table, raters_table
-from compute.report.table import Columns, Table, cross_table, table
-from compute.report.wording import BLANK, estimate, number, p_value, percent
+from compute.report.table import Columns, Table, cross_table, decimal, interval, p_column, table
+from compute.report.wording import BLANK, percent
 from compute.stats.agreement import PEOPLE
 from compute.stats.results import Analysis
 
@@ -34,9 +34,9 @@ def vote_tables(analysis: Analysis) -> list[Table]:
         _side_bias(analysis),
         *_judges(analysis),
         power_table(analysis),
-        exclusions_table(analysis, "score", "Bradley-Terry scores"),
+        exclusions_table(analysis["exclusions"], "score", "Bradley-Terry scores"),
         _preferences(analysis),
-        raters_table(analysis, meaning),
+        raters_table(analysis, meaning, {}),
     ]
 
 
@@ -63,9 +63,9 @@ def _scores(analysis: Analysis) -> Table:
     if scores["prior"].any():
         caption += " No maximum-likelihood fit exists, so a prior of one virtual tie a divided pair is used."
     values: Columns = {
-        "Score": lambda row: estimate(row, "score"),
-        "Strength": lambda row: number(row.strength),
-        "Votes": lambda row: number(row.n, 0),
+        "Score": interval("score"),
+        "Strength": decimal("strength"),
+        "Votes": decimal("n", 0),
         "Won": lambda row: percent(row.wins / row.n),
     }
     return table(
@@ -80,9 +80,9 @@ def _scores(analysis: Analysis) -> Table:
 
 def _gains(analysis: Analysis) -> Table:
     values: Columns = {
-        "Gain": lambda row: estimate(row, "difference"),
+        "Gain": interval("difference"),
         "Chance to be preferred": lambda row: percent(row.chance),
-        "p (Holm)": lambda row: p_value(row.p_holm),
+        "p (Holm)": p_column("p_holm"),
     }
     caption = "The difference in score with its 95% interval, and what it implies for one vote."
     return table(
@@ -95,9 +95,7 @@ def _wins(analysis: Analysis) -> Table:
     if len(methods) > WIDEST_MATRIX:
         counts: Columns = {"Wins": "wins", "Losses": "losses", "Ties": "ties"}
         labels: Columns = {"Method": "method", "Against": "opponent"}
-        return table(
-            "wins", "Win matrix", "A row for each pair that met.", wins, labels, counts, is_detail=True
-        )
+        return table("wins", "Win matrix", "A row for each pair that met.", wins, labels, counts).folded()
     cells = {
         (row.method, row.opponent): f"{row.wins}" + f" ({row.ties})" * bool(row.ties)
         for row in wins.itertuples()
@@ -113,9 +111,9 @@ def _side_bias(analysis: Analysis) -> Table:
         "with a 95% interval. The scores above leave this term out."
     )
     values: Columns = {
-        "Advantage of a": lambda row: estimate(row, "value"),
-        "SE": lambda row: number(row.se, 3),
-        "p": lambda row: p_value(row.p),
+        "Advantage of a": interval("value"),
+        "SE": decimal("se", 3),
+        "p": p_column("p"),
         "Votes for a": lambda row: percent(row.share_a),
     }
     return table("side-bias", "Side bias", caption, analysis["side_bias"], _group(analysis), values)
@@ -127,9 +125,9 @@ def _preferences(analysis: Analysis) -> Table:
     title, down = "Preference per clip set", {"Clip set": "item"}
     if len(frame) and frame["method"].nunique() > WIDEST_MATRIX:
         labels: Columns = {**down, "Method": "method"}
-        values: Columns = {"Share": lambda row: estimate(row, "share")}
-        return table("preferences", title, caption, frame, labels, values, is_detail=True)
-    return cross_table("preferences", title, caption, frame, down, "method", "share", is_detail=True)
+        values: Columns = {"Share": interval("share")}
+        return table("preferences", title, caption, frame, labels, values).folded()
+    return cross_table("preferences", title, caption, frame, down, "method", "share").folded()
 
 
 def _judges(analysis: Analysis) -> list[Table]:
@@ -143,8 +141,8 @@ def _judges(analysis: Analysis) -> list[Table]:
     values: Columns = {
         "Pairs": "n",
         "Same vote": lambda row: percent(row.agreement),
-        "Spearman": lambda row: number(row.spearman),
-        "Kendall": lambda row: number(row.kendall),
+        "Spearman": decimal("spearman"),
+        "Kendall": decimal("kendall"),
     }
     both = beside_people(analysis)
     return [

@@ -6,16 +6,19 @@ import pandas as pd
 from compute.errors import UserError
 from compute.stats.answers import SOLE_CRITERION, Answers
 from compute.stats.rating_analysis import analyse_ratings
+from compute.stats.reading.values import folded
 from compute.stats.results import Analysis, Options
 from compute.stats.vote_analysis import analyse_votes
 
 NAMED_ALIKE = {"item": ["item"], "criterion": ["criterion"], "method": ["method", "a", "b", "winner"]}
 
 
-def analyse(answers: Answers, judge: Answers | None = None, options: Options | None = None) -> Analysis:
+def analyse(answers: Answers, judge: Answers | None, options: Options) -> Analysis:
     """The judge's names must be spelled as people's are: see `matched`."""
     warnings = [*answers.warnings, *(judge.warnings if judge else [])]
-    analysis = Analysis(answers, judge, options or Options(), warnings)
+    if options.simulated:
+        warnings.append("The participants are simulated: these are not the answers of people.")
+    analysis = Analysis(answers, judge, options, warnings)
     if len(answers.rows):
         # What too little data cannot support comes out as NaN, which the analysis explains in words.
         with np.errstate(divide="ignore", invalid="ignore"):
@@ -35,9 +38,10 @@ def matched(judge: Answers, people: Answers) -> Answers:
     for label, columns in NAMED_ALIKE.items():
         if columns := [column for column in columns if column in rows]:
             known = pd.unique(people.rows[columns].to_numpy().ravel())
-            spelling = {name.casefold(): name for name in known}
+            spelling = {folded(name): name for name in known} | {name: name for name in known}
             used = {
-                name: spelling.get(name.casefold(), name) for name in np.unique(rows[columns].astype(str))
+                name: spelling.get(name, spelling.get(folded(name), name))
+                for name in pd.unique(rows[columns].to_numpy().ravel())
             }
             if set(used.values()).isdisjoint(known):
                 raise UserError(

@@ -63,11 +63,14 @@ def _overlap(shares: sparse.sparray, groups: np.ndarray) -> np.ndarray:
 
 def _rater_variances(ratings: Ratings) -> tuple[float, float, float]:
     """The variances of noise, of raters' general bias and of raters' taste for one method."""
-    factors = [ratings.rater, crossed(ratings.rater, ratings.method), crossed(ratings.rater, ratings.item)]
-    residual, bias, taste, for_item = within_video_components(ratings.score, ratings.video, factors)
+    factors = [ratings.rater, crossed(ratings.rater, ratings.method)]
+    # A rater's liking for an item would otherwise pass for bias, where methods share items.
+    if ratings.item.max() < ratings.video.max():
+        factors.append(crossed(ratings.rater, ratings.item))
+    residual, bias, taste, *for_item = within_video_components(ratings.score, ratings.video, factors)
     both = max(bias + taste, 0)
     taste = np.clip(taste, 0, both)
-    return max(residual + for_item, 0), both - taste, taste
+    return max(residual + sum(for_item), 0), both - taste, taste
 
 
 def _total(

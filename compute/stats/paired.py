@@ -8,7 +8,7 @@ import pandas as pd
 import pingouin
 from scipy import stats
 
-from compute.stats.inference import holm, satterthwaite, t_test
+from compute.stats.inference import NO_VARIANCE, holm, satterthwaite, t_test
 from compute.stats.ratings import Ratings
 
 EXACT_BELOW = 50
@@ -22,17 +22,17 @@ def paired_tests(ratings: Ratings) -> pd.DataFrame:
 
     Differences are a - b, and `w` is the sum of the ranks of the positive ones.
     """
-    # scipy takes a millisecond a call, so all pairs of one kind and size are tested at once.
-    alike: dict[tuple[str, int, bool], dict[tuple[int, int], np.ndarray]] = defaultdict(dict)
+    # A call to scipy costs milliseconds, so pairs are tested in batches. Exact tests are batched by size.
+    batches: dict[tuple[str, int], dict[tuple[int, int], np.ndarray]] = defaultdict(dict)
     tests = []
     for a, b in combinations(range(len(ratings.method_names)), 2):
         if pairing := _pairing(ratings, a, b):
             unit, differences = pairing
-            alike[unit, len(differences), _allows_exact(differences)][a, b] = differences
+            batches[unit, _exact_size(differences)][a, b] = differences
         else:
             tests += _unpaired(ratings, a, b)
-    for (unit, _, exact), pairs in alike.items():
-        tested = _paired(np.array(list(pairs.values())), exact)
+    for (unit, exact_size), pairs in batches.items():
+        tested = _paired(np.array(list(pairs.values())), exact_size > 0)
         tests += pd.DataFrame(list(pairs), columns=["a", "b"]).assign(unit=unit, **tested).to_dict("records")
     return _named(pd.DataFrame(tests), ratings) if tests else pd.DataFrame()
 
@@ -48,31 +48,33 @@ def _named(table: pd.DataFrame, ratings: Ratings) -> pd.DataFrame:
 
 
 def _pairing(ratings: Ratings, a: int, b: int) -> tuple[str, np.ndarray] | None:
+    """The unit, and the difference for every item or rater: NaN for those that lack one of the methods."""
     for unit, means in (("item", ratings.item_means), ("rater", ratings.rater_means)):
         differences = means[:, a] - means[:, b]
-        differences = differences[~np.isnan(differences)]
-        if len(differences) > 1:
+        if np.isfinite(differences).sum() > 1:
             return unit, differences
     return None
 
 
-def _allows_exact(differences: np.ndarray) -> bool:
-    sizes = np.abs(differences).round(DECIMALS)
-    return bool(len(sizes) < EXACT_BELOW and sizes.all() and len(np.unique(sizes)) == len(sizes))
+def _exact_size(differences: np.ndarray) -> int:
+    """The number of pairs if it allows the exact test, else 0."""
+    sizes = np.abs(differences[np.isfinite(differences)]).round(DECIMALS)
+    return len(sizes) * bool(len(sizes) < EXACT_BELOW and sizes.all() and len(np.unique(sizes)) == len(sizes))
 
 
 def _paired(differences: np.ndarray, exact: bool) -> dict[str, object]:
     """Test each row of differences against zero."""
-    n = differences.shape[1]
-    test = t_test(differences.mean(axis=1), differences.var(axis=1, ddof=1) / n, n - 1)
-    rounded = differences.round(DECIMALS)
-    zeros = (rounded == 0).sum(axis=1)
-    ranks = stats.rankdata(np.abs(rounded), axis=1) - zeros[:, None]
+    n = np.isfinite(differences).sum(axis=1)
+    test = t_test(np.nanmean(differences, axis=1), np.nanvar(differences, axis=1, ddof=1) / n, n - 1)
+    # Wilcoxon's test drops zeros, so zeros can pad the shorter rows.
+    rounded = np.nan_to_num(np.sort(differences)[:, : n.max()]).round(DECIMALS)
+    ranked = np.count_nonzero(rounded, axis=1)
+    ranks = stats.rankdata(np.abs(rounded), axis=1) - (n.max() - ranked)[:, None]
     p = np.full(len(rounded), np.nan)
-    if (testable := zeros < n).any():
+    if ranked.any():
         method = "exact" if exact else "asymptotic"
-        p[testable] = stats.wilcoxon(rounded[testable], correction=True, method=method, axis=1).pvalue
-    return {"n": n, "zeros": zeros, **test, "effect_size": test["t"] / np.sqrt(n)} | {
+        p[ranked > 0] = stats.wilcoxon(rounded[ranked > 0], correction=True, method=method, axis=1).pvalue
+    return {"n": n, "zeros": n - ranked, **test, "effect_size": test["t"] / np.sqrt(n)} | {
         "w": (ranks * (rounded > 0)).sum(axis=1),
         "p_wilcoxon": p,
         "wilcoxon_method": EXACT if exact else APPROXIMATE,
@@ -92,9 +94,10 @@ def _unpaired(ratings: Ratings, a: int, b: int) -> list[dict[str, object]]:
     test = t_test(x.mean() - y.mean(), variance, satterthwaite(variance, *parts))
     exact = max(len(x), len(y)) < EXACT_BELOW and len(np.union1d(x, y)) == len(x) + len(y)
     ranked = stats.mannwhitneyu(x, y, method="exact" if exact else "asymptotic")
+    effect_size = pingouin.compute_effsize(x, y) if variance > NO_VARIANCE else np.nan
     return [
         {"a": a, "b": b, "unit": "unpaired", "n": len(x) + len(y), "zeros": 0}
         | {name: float(value) for name, value in test.items()}
-        | {"effect_size": pingouin.compute_effsize(x, y), "w": ranked.statistic, "p_wilcoxon": ranked.pvalue}
+        | {"effect_size": effect_size, "w": ranked.statistic, "p_wilcoxon": ranked.pvalue}
         | {"wilcoxon_method": EXACT if exact else APPROXIMATE}
     ]

@@ -139,6 +139,8 @@ def _add_judges(analysis: Analysis, rows: pd.DataFrame, people: dict[str, Rating
     rows = on_scale(analysis, _checked(rows), scales, "judge")
     if rows.empty:
         return
+    position = {criterion: n for n, criterion in enumerate(people)}
+    rows = rows.sort_values("criterion", key=lambda names: names.map(position), kind="stable")
     scores = one_score_each(rows.assign(rater=judges(analysis, rows)))
     for criterion, ratings in people.items():
         analysis.add("agreement", split_half_agreement(ratings), judge=PEOPLE, criterion=criterion)

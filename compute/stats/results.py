@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-import numpy as np
 import pandas as pd
 
 from compute.errors import UserError
@@ -12,6 +11,7 @@ from compute.stats.answers import Answers
 
 Scale = tuple[float, float]
 MAX_JUDGES = 8
+UNNAMED_JUDGE = "judge"
 
 
 class Raters(StrEnum):
@@ -32,6 +32,7 @@ class Options:
     raters: Raters = Raters.INCLUDED
     excluded: frozenset[str] = frozenset()
     scales: Mapping[str, Scale] = field(default_factory=dict)
+    simulated: bool = False
 
 
 @dataclass
@@ -64,10 +65,17 @@ class Analysis:
         table = self[name]
         return table[table["criterion"] == self.criterion] if len(table) else table
 
+    def headline_first(self, name: str) -> pd.DataFrame:
+        table = self[name]
+        return (
+            table.iloc[(table["criterion"] != self.criterion).argsort(kind="stable")] if len(table) else table
+        )
+
     def best_first(self, name: str) -> pd.DataFrame:
         """A table's rows in the order of their methods' headline means."""
         means = self.headline("means").set_index("method")["mean"]
-        return self[name].sort_values("method", key=lambda names: -names.map(means), kind="stable")
+        table = self[name]
+        return table.iloc[(-table["method"].map(means)).argsort(kind="stable")] if len(table) else table
 
     def add(self, name: str, table: pd.DataFrame, **labels: object) -> None:
         """Append rows to a table, with the labels as their first columns."""
@@ -118,11 +126,11 @@ def against(comparisons: pd.DataFrame, method: str, side: str) -> pd.DataFrame:
 
 def judges(analysis: Analysis, rows: pd.DataFrame) -> pd.Series:
     """The judge behind each of a judge file's rows."""
-    names = rows["rater"].replace("", "judge")
+    names = rows["rater"].replace("", UNNAMED_JUDGE)
     if names.nunique() <= MAX_JUDGES:
         return names
     analysis.warnings.append(f"The judge file's {names.nunique()} raters count as repeats of one judge.")
-    return pd.Series(np.full(len(rows), "judge"), index=rows.index)
+    return pd.Series(UNNAMED_JUDGE, index=rows.index)
 
 
 def listed(names: list[str], most: int = 8) -> str:

@@ -26,7 +26,7 @@ class RaterModel:
 
 
 def screen(scores: pd.DataFrame, *, one_scale: bool, warnings: list[str]) -> dict[str, pd.DataFrame]:
-    """Return the tables `raters`, `screening` and `screened_videos`, or none if too few raters overlap."""
+    """Return tables by their names, or none if too few raters overlap."""
     stimuli = scores.groupby(["criterion", *VIDEO], observed=True)
     stimulus, (rater, names) = stimuli.ngroup().to_numpy(), pd.factorize(scores["rater"], sort=True)
     if len(names) < FEWEST_RATERS or min(np.bincount(stimulus).max(), np.bincount(rater).max()) < 2:
@@ -44,26 +44,26 @@ def screen(scores: pd.DataFrame, *, one_scale: bool, warnings: list[str]) -> dic
     raters = {"rater": np.asarray(names), "n": np.bincount(rater), "bias": model.bias}
     raters |= {"inconsistency": model.inconsistency, "flagged": reason != "", "reason": reason}
     raters |= {"p913_bias": offset, "bt500_rejected": rejected, "p913_rejected": rejected_unbiased}
-
-    residual = score - model.quality[stimulus] - model.bias[rater]
-    videos = (
-        stimuli.size()
-        .reset_index(name="n")
-        .assign(
-            p913_mean=group_means(stimulus, unbiased),
-            p910_mean=model.quality,
-            p910_sos=_deviation(stimulus, residual) / np.sqrt(np.bincount(stimulus)),
-        )
-    )
-    precision = np.bincount(stimulus, np.maximum(model.inconsistency, 1e-9)[rater] ** -2.0)
-    procedures = [
-        ("none", 0, _interval_length(score, stimulus, np.ones(len(score), bool))),
-        ("BT.500", rejected.sum(), _interval_length(score, stimulus, ~rejected[rater])),
-        ("P.913", rejected_unbiased.sum(), _interval_length(unbiased, stimulus, ~rejected_unbiased[rater])),
-        ("P.910", 0, 2 * Z * np.mean(precision**-0.5) if model.is_weighted else np.nan),
-    ]
-    summary = pd.DataFrame(procedures, columns=["procedure", "rejected", "interval_length"])
-    return {"raters": pd.DataFrame(raters), "screening": summary, "screened_videos": videos}
+    procedures = {
+        "plain": _plain_means(score, stimulus, np.zeros(len(score), bool)),
+        "bt500": _plain_means(score, stimulus, rejected[rater]),
+        "p913": _plain_means(unbiased, stimulus, rejected_unbiased[rater]),
+        "p910": _modelled_means(score, stimulus, rater, model),
+    }
+    videos = stimuli.size().reset_index(name="n")
+    videos = videos.assign(**{f"{name}_mean": means["mean"] for name, means in procedures.items()})
+    summary = {
+        "procedure": ["none", "BT.500", "P.913", "P.910"],
+        "rejected": [0, rejected.sum(), rejected_unbiased.sum(), 0],
+        "interval_length": [2 * Z * means["sem"].mean() for means in procedures.values()],
+    }
+    methods = videos.drop(columns=["item", "n"]).groupby(["criterion", "method"], observed=True).mean()
+    return {
+        "raters": pd.DataFrame(raters),
+        "screening": pd.DataFrame(summary),
+        "screened_means": methods.reset_index(),
+        "screened_videos": videos.assign(p910_sos=procedures["p910"]["sos"]),
+    }
 
 
 def _standardised(scores: pd.DataFrame) -> pd.Series:
@@ -75,8 +75,17 @@ def _deviation(codes: np.ndarray, values: np.ndarray) -> np.ndarray:
     return np.sqrt(group_means(codes, np.square(values - group_means(codes, values)[codes])))
 
 
-def _interval_length(score: np.ndarray, stimulus: np.ndarray, kept: np.ndarray) -> float:
-    return 2 * Z * pd.Series(score[kept]).groupby(stimulus[kept]).sem().mean()
+def _plain_means(score: np.ndarray, stimulus: np.ndarray, rejected: np.ndarray) -> pd.DataFrame:
+    return pd.Series(score).mask(rejected).groupby(stimulus).agg(["mean", "sem"])
+
+
+def _modelled_means(
+    score: np.ndarray, stimulus: np.ndarray, rater: np.ndarray, model: RaterModel
+) -> pd.DataFrame:
+    """`sem` follows from the raters' inconsistencies; `sos`, P.910's own, from each stimulus's residuals."""
+    sos = _deviation(stimulus, score - model.bias[rater]) / np.sqrt(np.bincount(stimulus))
+    sem = np.bincount(stimulus, model.inconsistency[rater] ** -2.0) ** -0.5 if model.is_weighted else np.nan
+    return pd.DataFrame({"mean": model.quality, "sem": sem, "sos": sos})
 
 
 def bt500(score: np.ndarray, stimulus: np.ndarray, rater: np.ndarray) -> np.ndarray:
@@ -125,10 +134,11 @@ def _alternate(score: np.ndarray, stimulus: np.ndarray, rater: np.ndarray, *, we
 def _reasons(score: np.ndarray, rater: np.ndarray, rejected: np.ndarray, noise: np.ndarray) -> np.ndarray:
     counts = np.bincount(rater)
     by_chance = np.sqrt(stats.chi2.isf(ALPHA / len(counts), np.maximum(counts - 1, 1)) / counts)
+    excess = noise / max(np.median(noise), 1e-9)
     tests = {
         "gave one score throughout": (_deviation(rater, score) < 1e-9) & (score.std() > 1e-9),
-        "rejected by BT.500": rejected,
-        "far more inconsistent than the others": noise
-        > np.median(noise) * np.maximum(by_chance, ERRATIC_RATIO) + 1e-9,
+        # By itself BT.500 also rejects honest raters, the more so the fewer scores each gave.
+        "rejected by BT.500, and inconsistent": rejected & (excess > by_chance),
+        "far more inconsistent than the others": excess > np.maximum(by_chance, ERRATIC_RATIO),
     }
     return np.select([failed & (counts >= FEWEST_SCORES) for failed in tests.values()], list(tests), "")

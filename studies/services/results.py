@@ -10,11 +10,9 @@ from compute.spreadsheet import csv_bytes
 from compute.stats.analysis import analyse, matched
 from compute.stats.answers import Answers
 from compute.stats.reading.answers import read_answers
-from compute.stats.results import Analysis, Options, Raters
+from compute.stats.results import UNNAMED_JUDGE, Analysis, Options, Raters
 from studies.models import TIE, JudgeScore, JudgeVote, Role, Study
 from studies.services.answers import answer_columns, answer_tuples
-
-SIMULATED = "The participants in this study are simulated: these are not the answers of people."
 
 
 def study_analysis(study: Study, *, raters: str = "", baseline: str = "") -> Analysis:
@@ -22,8 +20,6 @@ def study_analysis(study: Study, *, raters: str = "", baseline: str = "") -> Ana
     if raters and raters not in set(Raters):
         raise UserError(f"“raters” must be one of {', '.join(Raters)}.")
     answers = _answers(study, answer_tuples(study, include_excluded=True))
-    if study.simulated:
-        answers.warnings.append(SIMULATED)
     judged = list(_judge_model(study).objects.filter(study=study).values_list(*answer_columns(study)))
     excluded = study.participants.exclude(pk__in=study.participants.included())
     options = Options(
@@ -31,6 +27,7 @@ def study_analysis(study: Study, *, raters: str = "", baseline: str = "") -> Ana
         raters=Raters(raters or Raters.INCLUDED),
         excluded=frozenset(excluded.values_list("pseudonym", flat=True)),
         scales={criterion.name: (criterion.low, criterion.high) for criterion in study.criteria.all()},
+        simulated=study.simulated,
     )
     return analyse(answers, _answers(study, judged) if judged else None, options)
 
@@ -42,7 +39,7 @@ def judge_names(study: Study) -> list[str]:
 
 def judge_sheet(study: Study) -> bytes:
     """A file for a judge to fill in, with a row for every answer that it could give."""
-    return csv_bytes([answer_columns(study), *(("judge", *asked, "") for asked in _questions(study))])
+    return csv_bytes([answer_columns(study), *((UNNAMED_JUDGE, *asked, "") for asked in _questions(study))])
 
 
 def import_judge(study: Study, file: IO[bytes], name: str) -> tuple[int, list[str]]:
@@ -52,7 +49,7 @@ def import_judge(study: Study, file: IO[bytes], name: str) -> tuple[int, list[st
         raise UserError("Launch the study first: until then, its videos may change.")
     blank = _answers(study, [("", *asked, TIE if study.is_pairwise else 0) for asked in questions])
     judge = matched(read_answers(file, name), blank)
-    rows = judge.rows.assign(rater=judge.rows["rater"].replace("", "judge").str[:200])
+    rows = judge.rows.assign(rater=judge.rows["rater"].replace("", UNNAMED_JUDGE).str[:200])
     known = {*questions, *((item, b, a) for item, a, b in questions if study.is_pairwise)}
     asked = pd.MultiIndex.from_frame(rows.iloc[:, 1:4])
     if not (is_known := asked.isin(known)).all():

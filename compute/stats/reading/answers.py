@@ -1,5 +1,6 @@
 """Anyone's table of ratings or votes, checked and brought into one of the two long forms."""
 
+from functools import cache
 from pathlib import Path
 from typing import IO
 
@@ -9,7 +10,7 @@ from compute.errors import UserError
 from compute.stats.answers import RATING_COLUMNS, SOLE_CRITERION, TIE, VOTE_COLUMNS, Answers
 from compute.stats.reading.cells import read_rows
 from compute.stats.reading.layout import FORMS, long_table
-from compute.stats.reading.values import is_missing, numbers, one_spelling, refuse_first
+from compute.stats.reading.values import folded, is_missing, numbers, one_spelling, refuse_first
 
 TIE_WORDS = (TIE, "draw", "equal", "same", "no preference")
 
@@ -26,7 +27,7 @@ def read_answers(file: IO[bytes], name: str) -> Answers:
     """Read a CSV file or workbook. The UserError for a fault names the file, the row and the cause."""
     warnings: list[str] = []
     try:
-        table = long_table(read_rows(file, name), warnings)
+        table = long_table(read_rows(file), warnings)
         rows = _votes(table, warnings) if "winner" in table else _ratings(table, warnings)
     except UserError as error:
         raise UserError(f"{name}: {error}") from error
@@ -45,6 +46,8 @@ def _votes(table: pd.DataFrame, warnings: list[str]) -> pd.DataFrame:
     for side in ("a", "b"):
         if side not in table:
             raise UserError(f"The header has no column “{side}”. {FORMS}")
+    if "criterion" in table and table["criterion"].nunique() > 1:
+        raise UserError("The votes are on several criteria. Analyse each criterion in a file of its own.")
     names_a_method = (table["winner"] == table["a"]) | (table["winner"] == table["b"])
     table = _answered(table, "winner", is_missing(table["winner"]) & ~names_a_method, warnings)
     table = _labelled(table, VOTE_COLUMNS, warnings)
@@ -57,8 +60,8 @@ def _votes(table: pd.DataFrame, warnings: list[str]) -> pd.DataFrame:
 
 
 def _winners(cells: pd.Series, a: pd.Series, b: pd.Series) -> pd.Series:
-    said = cells.str.casefold()
-    winners = a.where(said == a.str.casefold()).fillna(b.where(said == b.str.casefold()))
+    said, first, second = (names.map(cache(folded)) for names in (cells, a, b))
+    winners = a.where(said == first).fillna(b.where(said == second))
     winners = winners.mask(winners.isna() & said.isin(TIE_WORDS), TIE)
     # Sides may stand for names only where no vote gives a name, or a typing slip could pass for a side.
     if winners.dropna().eq(TIE).all():

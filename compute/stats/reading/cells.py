@@ -4,10 +4,9 @@ import csv
 import io
 import unicodedata
 from collections import Counter
-from pathlib import PurePath
 from typing import IO
 
-import charset_normalizer
+from bs4.dammit import UnicodeDammit
 from python_calamine import CalamineError, CalamineWorkbook
 
 from compute.errors import UserError
@@ -16,20 +15,20 @@ from compute.spreadsheet import FORMULA_STARTS
 Rows = dict[int, list[str]]
 
 MAX_MEGABYTES = 50
-WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
-# What Excel writes. Left to choose among all encodings, the library misreads short files.
-ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+# xlsx and ods are ZIP archives; xls is a compound document.
+WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+# What Excel writes without a byte order mark, in the order to try them.
+ENCODINGS = ["utf-8", "windows-1252"]
 # The comma comes last and so loses a draw: beside another separator, it is a decimal comma.
 SEPARATORS = "\t;|,"
 
 
-def read_rows(file: IO[bytes], name: str) -> Rows:
+def read_rows(file: IO[bytes]) -> Rows:
     """Return the rows that hold anything, tidied and without their empty cells at the end."""
     content = file.read(MAX_MEGABYTES * 2**20 + 1)
     if len(content) > MAX_MEGABYTES * 2**20:
         raise UserError(f"The file is larger than the limit of {MAX_MEGABYTES} MB.")
-    is_workbook = PurePath(name).suffix.lower() in WORKBOOK_SUFFIXES
-    rows = _workbook_rows(content) if is_workbook else _text_rows(content)
+    rows = _workbook_rows(content) if content.startswith(WORKBOOK_SIGNATURES) else _text_rows(content)
     tidied = ((number, _tidy(cells)) for number, cells in rows.items())
     return {number: cells for number, cells in tidied if cells and not cells[0].startswith("```")}
 
@@ -67,10 +66,8 @@ def _as_text(cell: object) -> str:
 
 
 def _text_rows(content: bytes) -> Rows:
-    decoded = charset_normalizer.from_bytes(content, cp_isolation=ENCODINGS, threshold=1).best()
-    if decoded is None:
-        raise UserError("The file is not text in UTF-8, UTF-16 or Windows-1252. Save it as “CSV UTF-8”.")
-    lines = io.StringIO(str(decoded), newline=None).readlines()
+    text = UnicodeDammit(content, user_encodings=ENCODINGS).unicode_markup
+    lines = io.StringIO(text, newline=None).readlines()
     rows: Rows = {}
     try:
         separator = max(SEPARATORS, key=lambda candidate: _even_rows(lines[:200], candidate))

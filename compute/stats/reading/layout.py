@@ -22,6 +22,7 @@ HEADINGS = {
 LABELS = ("rater", "item", "method", "criterion")
 SUMMARIES = {"mean", "average", "avg", "mos", "median", "sd", "std", "stdev", "sum", "total", "totals"}
 ROWS_ABOVE_HEADER = 50
+MOST_SCALE_POINTS = 11
 FORMS = (
     "Ratings need the columns rater, item, method, criterion and score, or one row a video and one "
     "column a rater. Votes need the columns rater, item, a, b and winner."
@@ -35,8 +36,10 @@ def long_table(rows: Rows, warnings: list[str]) -> pd.DataFrame:
     header = _header_row(rows)
     table = _table_below(rows, header)
     if "score" in table or "winner" in table:
-        return table[[name for name in HEADINGS if name in table]]
-    if "a" in table and "b" in table and not _holds_numbers(table["a"]):
+        if unused := [name for name in table if name not in HEADINGS and table[name].any()]:
+            warnings.append(f"These columns were not used: {', '.join(unused)}.")
+        return _without_totals(table[[name for name in HEADINGS if name in table]], warnings)
+    if any(_role(name) == "b" and not _holds_numbers(table[name]) for name in table):
         raise UserError(f"Row {header}: the header has no winner column. {FORMS}")
     return _melted(table, header, warnings)
 
@@ -80,16 +83,36 @@ def _table_below(rows: Rows, header: int) -> pd.DataFrame:
 
 def _column_names(headings: list[str], header: int) -> list[str]:
     """Known columns take their role's name; a column that has that very name comes first."""
-    keys = [_key(heading) for heading in headings]
-    names = []
-    for position, heading in enumerate(headings):
-        role = _role(heading)
-        takes_role = role and (keys[position] == role or role not in (*keys, *names))
-        name = role if role and takes_role else heading or f"column {position + 1}"
+    keys, roles = [_key(heading) for heading in headings], [_role(heading) for heading in headings]
+    if "winner" not in roles:
+        roles = [None if role in ("a", "b") else role for role in roles]
+    # Subjects are who rates in tests of video quality, and what is rated in texts on reliability.
+    if "item" not in roles:
+        roles = ["item" if key == "subject" else role for key, role in zip(keys, roles, strict=True)]
+    names: list[str] = []
+    for position, (heading, key, role) in enumerate(zip(headings, keys, roles, strict=True), 1):
+        takes_role = key == role or role not in (*keys, *names)
+        name = role if role and takes_role else heading or f"column {position}"
         if name in names:
             raise UserError(f"Row {header}: the header has “{heading}” twice. Is the header missing?")
         names.append(name)
     return names
+
+
+def _without_totals(table: pd.DataFrame, warnings: list[str]) -> pd.DataFrame:
+    """In a long table, a row of totals has a word such as “Total” for its only label."""
+    labels = table.drop(columns=["score", "winner"], errors="ignore")
+    if len(labels.columns) < 2:
+        return table
+    lone = labels[labels.ne("").sum(axis=1) == 1]
+    return _without_summaries(table, lone.sum(axis=1), warnings)
+
+
+def _without_summaries(table: pd.DataFrame, labels: pd.Series, warnings: list[str]) -> pd.DataFrame:
+    summaries = labels.index[labels.isin([label for label in labels.unique() if _key(label) in SUMMARIES])]
+    if len(summaries):
+        warnings.append(f"Rows of summaries were left out: {len(summaries)}, first row {summaries[0]}.")
+    return table.drop(index=summaries)
 
 
 def _holds_numbers(cells: pd.Series) -> bool:
@@ -112,10 +135,8 @@ def _melted(table: pd.DataFrame, header: int, warnings: list[str]) -> pd.DataFra
         raise UserError(f"Row {header}: the header has no score column. {FORMS}")
     if ignored := [name for name in others if name not in scored and table[name].any()]:
         warnings.append(f"These columns hold summaries or text and were left out: {', '.join(ignored)}.")
-    is_summary = table[labels[0]].map(_key).isin(SUMMARIES)
-    if is_summary.any():
-        warnings.append(f"Row {is_summary.idxmax()} and any like it hold summaries and were left out.")
-    long = table[~is_summary].melt(labels, scored, across, "score", ignore_index=False)
+    table = _without_summaries(table, table[labels[0]], warnings)
+    long = table.melt(labels, scored, across, "score", ignore_index=False)
     return long[long["score"] != ""].sort_index(kind="stable")
 
 
@@ -130,6 +151,6 @@ def _with_row_names(table: pd.DataFrame, header: int) -> pd.DataFrame:
     cells = table[first].tolist()
     if first == "column 1" or not _holds_numbers(table[first]) or _counts_up(cells):
         return table.rename(columns={first: "item"})
-    if not _key(first) or (table[first].is_unique and len(cells) > 10):
+    if table[first].is_unique and len(cells) > MOST_SCALE_POINTS:
         raise UserError(f"Row {header}: “{first}” may hold scores or name videos. If videos, head it “item”.")
     return table.assign(item=[f"row {number}" for number in table.index])

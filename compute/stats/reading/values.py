@@ -39,13 +39,15 @@ def numbers(cells: pd.Series) -> pd.Series:
     return values
 
 
+def folded(name: str) -> str:
+    """A name without what varies when people type it: letter case, letter width and a full stop."""
+    return unicodedata.normalize("NFKC", name).casefold().removesuffix(".")
+
+
 def one_spelling(names: pd.Series, warnings: list[str]) -> pd.Series:
-    """Give names that differ only in letter case their most frequent spelling."""
+    """Give names that fold alike their most frequent spelling."""
     usual: dict[str, str] = {}
-    spelling = {name: usual.setdefault(name.casefold(), name) for name in names.value_counts().index}
+    spelling = {name: usual.setdefault(folded(name), name) for name in names.value_counts().index}
     if others := [name for name in spelling if spelling[name] != name]:
-        warnings.append(
-            f"Names that differ only in letter case count as one, such as “{others[0]}” "
-            f"and “{spelling[others[0]]}”."
-        )
+        warnings.append(f"Spellings such as “{others[0]}” and “{spelling[others[0]]}” count as one name.")
     return names.map(spelling) if others else names

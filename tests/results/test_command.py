@@ -1,0 +1,106 @@
+import json
+import shutil
+import subprocess
+import sys
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from django.core.management import call_command
+
+from benchmarks.simulated_answers import RatingDesign, VoteDesign
+from compute.errors import UserError
+
+# Everything that LaTeX, matplotlib or a spreadsheet would take for a command.
+AWKWARD = {"m0000": r"[50% & $x_1^2$ #{~}\input]", "m0001": "=Łódź 東京 Москва 🎬", "m0002": "*<b>|-"}
+FIELDS = {
+    "means": {"method", "criterion", "n", "mean", "ci_low", "ci_high"},
+    "icc": {"criterion", "form", "value", "ci_low", "ci_high"},
+    "paired": {"criterion", "a", "b", "unit", "n", "t", "p_t", "w", "p_wilcoxon"},
+    "bradley_terry": {"method", "group", "score", "ci_low", "ci_high"},
+    "raters": {"rater", "bias", "inconsistency", "flagged"},
+}
+DESIGNS = {"rating": RatingDesign(methods=3, stories=15, step=0.5), "pairwise": VoteDesign(items=5, step=0.5)}
+
+
+@pytest.fixture(scope="module", params=DESIGNS)
+def report(request, tmp_path_factory):
+    folder = tmp_path_factory.mktemp(request.param)
+    rows = DESIGNS[request.param].draw(np.random.default_rng(0)).replace(AWKWARD)
+    rows.to_csv(folder / "people.csv", index=False)
+    rows[rows["rater"] == "r0000"].to_csv(folder / "judge.csv", index=False)
+    options = ("--judge", folder / "judge.csv", "--out", folder / "out", "--json")
+    return json.loads(call_command("analyze", folder / "people.csv", *options)), folder / "out"
+
+
+@pytest.fixture
+def small(tmp_path):
+    path = tmp_path / "small.csv"
+    path.write_text("video,Ann,Bo,Cy\nx,1,2,1\ny,4,4,5\nz,3,2,55\n")
+    return path
+
+
+def test_the_json_has_the_promised_fields(report):
+    result, _ = report
+    filled = {"rating": {"means", "icc", "paired", "raters"}, "pairwise": {"bradley_terry", "raters"}}
+    assert {name for name in FIELDS if result[name]} == filled[result["kind"]]
+    assert all(fields <= set(row) for name, fields in FIELDS.items() for row in result[name])
+
+
+def test_the_folder_holds_figures_raw_data_and_methods(report):
+    result, folder = report
+    figures = list(folder.glob("figures/*.svg"))
+    assert len(figures) == {"rating": 1, "pairwise": 2}[result["kind"]]
+    for figure in figures:
+        assert ElementTree.parse(figure).getroot().tag.endswith("svg")
+        assert figure.with_suffix(".pdf").read_bytes().startswith(b"%PDF")
+    assert f"NumPy {np.__version__}" in (folder / "methods.txt").read_text()
+    again = json.loads(call_command("analyze", folder / "raw/answers.csv", "--json"))
+    assert again["comparisons"] == result["comparisons"]
+
+
+def test_the_latex_compiles_whatever_the_names(report):
+    if not shutil.which("pdflatex"):
+        pytest.skip("needs pdflatex on PATH, with the booktabs package")
+    command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "report.tex"]
+    run = subprocess.run(command, cwd=report[1], capture_output=True, text=True, errors="replace")
+    assert run.returncode == 0, run.stdout
+    assert "Overfull" not in run.stdout
+
+
+def test_a_stray_score_is_pointed_out_and_a_stated_scale_leaves_it_out(small):
+    assert "far from the rest, such as 55" in call_command("analyze", small)
+    assert "From 8 ratings by 3 raters" in call_command("analyze", small, "--scale", "1", "5")
+
+
+def test_a_rater_can_be_excluded(small):
+    assert "From 6 ratings by 2 raters" in call_command("analyze", small, "--exclude", "Cy")
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["--exclude", "Di"], "no rater called Di"),
+        (["--scale", "5", "1"], "lowest score and then the highest"),
+        (["--scale", "70", "80"], "No score lies on the stated scale"),
+        (["--judge", "absent.csv"], "absent.csv cannot be read"),
+    ],
+)
+def test_a_mistake_gets_a_sentence(small, options, message):
+    with pytest.raises(UserError, match=message):
+        call_command("analyze", small, *options)
+
+
+def test_the_report_never_replaces_its_input(small, tmp_path):
+    (tmp_path / "raw").mkdir()
+    original = small.rename(tmp_path / "raw/answers.csv")
+    with pytest.raises(UserError, match="would replace its own input"):
+        call_command("analyze", original, "--out", tmp_path)
+    assert original.read_text().startswith("video,Ann")
+
+
+def test_the_real_command_prints_one_json_object_and_nothing_else(small):
+    command = [sys.executable, "-m", "storyapp.project.command", "analyze", small, "--json"]
+    run = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert json.loads(run.stdout)["n"] == 9
+    assert run.stderr == ""
