@@ -16,7 +16,7 @@ from compute.video.probe import probe
 from tests.media import write_frames
 
 FPS = 30
-LONGEST_SHOT_SECONDS = 4
+LONGEST_SHOT_SECONDS = 3
 KINDS = ("cut", "cut", "fade", "dissolve")
 
 

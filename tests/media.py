@@ -104,3 +104,12 @@ def read_samples(path):
     """The first channel, as a player that ignores timestamps would hear it."""
     with av.open(str(path)) as container:
         return np.concatenate([frame.to_ndarray()[0] for frame in container.decode(audio=0)])
+
+
+def flat(colour, size=(160, 90)):
+    return np.full((size[1], size[0], 3), colour, np.uint8)
+
+
+def distance(one, other):
+    """The mean difference between two pictures, in levels."""
+    return np.abs(np.asarray(one, np.float32) - np.asarray(other, np.float32)).mean()

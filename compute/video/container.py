@@ -41,7 +41,7 @@ class Video:
         return max(playable, key=_is_default, default=None)
 
     def seconds(self, stream: Stream, timestamp: int) -> float:
-        return round(float(timestamp * (stream.time_base or 0)) - self.origin, 6)
+        return round(timestamp * float(stream.time_base or 0) - self.origin, 6)
 
     def seek(self, seconds: float) -> None:
         """Go to a key frame near that time. In formats without an index it may be a later one."""
@@ -84,10 +84,15 @@ def _main_stream(container: InputContainer) -> av.VideoStream:
         raise UserError("The file holds sound but no picture." if container.streams.audio else CUT_SHORT)
     playable = [stream for stream in streams if stream.codec_context]
     if not playable:
+        if streams[0].start_time is None:
+            raise UserError(CUT_SHORT)
         raise UserError("The video's codec is not supported. Export it as H.264 or HEVC.")
     stream = max(playable, key=lambda each: (each.frames != 1, _is_default(each), each.width * each.height))
     if stream.width * stream.height > MAX_VIDEO_PIXELS:
         raise too_many_pixels(MAX_VIDEO_PIXELS)
+    if not stream.width:
+        # FFmpeg forgets the size of a picture that it refused to decode.
+        raise UserError(f"{too_many_pixels(MAX_VIDEO_PIXELS)} If not, the file is truncated or damaged.")
     return stream
 
 

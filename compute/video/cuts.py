@@ -9,7 +9,7 @@ import numpy as np
 from av.video.reformatter import VideoReformatter
 
 from compute.video.decode import TIME_SLACK, read_pictures
-from compute.video.samples import FLAT_CONTRAST, Sample, change_between, sample_of, unlikeness
+from compute.video.samples import FLAT_CONTRAST, Sample, movement, sample_of, unlikeness
 
 NEIGHBOURHOOD_SECONDS = 0.35
 FLASH_SECONDS = 0.4
@@ -44,7 +44,7 @@ def exact_cut(path: Path, before: Sample, after: Sample) -> float:
     with closing(read_pictures(path, before.start)) as pictures:
         nearby = takewhile(lambda picture: picture.start < after.start - TIME_SLACK, pictures)
         between = [sample_of(picture, scaler) for picture in nearby][1:]
-    return max(pairwise([before, *between, after]), key=lambda pair: change_between(*pair))[1].start
+    return max(pairwise([before, *between, after]), key=lambda pair: movement(*pair)[1])[1].start
 
 
 def _usual_change(times: np.ndarray, changes: np.ndarray, index: int) -> float:

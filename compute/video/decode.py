@@ -93,7 +93,7 @@ def _pictures(video: Video, skim_until: float) -> Iterator[Picture]:
         start = (last.end if last else 0) if frame.pts is None else round(frame.time - video.origin, 6)
         if last and start < last.start - LONGEST_STEP_BACK_SECONDS:
             raise UserError("The file is several recordings joined end to end. Add them one by one.")
-        length = float(frame.duration * (frame.time_base or 0)) or usual_length
+        length = frame.duration * float(frame.time_base or 0) or usual_length
         last = Picture.of(frame, look, start, start + length)
         yield last
 

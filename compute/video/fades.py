@@ -1,5 +1,6 @@
 """Finds fades to and from black or white: contrast that runs down to nothing, or up from it."""
 
+import math
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -12,7 +13,7 @@ DARKEST_PICTURE, BRIGHTEST_PICTURE = 40, 215
 DEEPEST_SHARE = 0.2
 REACH_SECONDS = 1.0
 LOOK_AHEAD_SECONDS = 0.15
-# A ramp has ended once contrast grows at less than this share of its pace so far.
+# A ramp has ended once it rises at less than this share of its pace so far.
 SLOWEST_SHARE = 0.3
 LEAST_RISE = 5.0
 # An empty stretch as long as this is a clip of its own, to be flagged.
@@ -55,29 +56,29 @@ def _troughs(samples: Sequence[Sample]) -> Iterator[tuple[int, int]]:
 
 
 def _top(samples: Sequence[Sample], bottom: int, step: int) -> int | None:
-    """The first whole picture on one side of a trough, or None if the contrast does not rise there."""
-    top, pace = bottom, 0.0
-    while (higher := _next_higher(samples, top, step, SLOWEST_SHARE * pace)) is not None:
-        top, pace = higher, _pace(samples[bottom], samples[higher])
+    """The first whole picture on one side of a trough, or None if no picture rises there."""
+    side, level = samples[bottom::step], samples[bottom].brightness
+    seconds = [abs(sample.start - side[0].start) for sample in side]
+    # Distance from the empty picture, which movement disturbs less than it does contrast.
+    heights = [math.hypot(sample.contrast, sample.brightness - level) for sample in side]
+    top = _ramp_length(seconds, heights)
     # Sparks or a title on an empty ground also raise the contrast, but leave most of the picture as it was.
-    widespread_rise = np.quantile(np.abs(samples[top].luma - samples[bottom].brightness), 0.75)
-    if min(samples[top].contrast - samples[bottom].contrast, widespread_rise) < LEAST_RISE:
+    widespread_rise = np.quantile(np.abs(side[top].luma - level), 0.75)
+    if min(side[top].contrast - side[0].contrast, widespread_rise) < LEAST_RISE:
         return None
     # The last step of a ramp is too small to tell from the picture's own changes.
-    return top if abs(top - bottom) == 1 else min(max(top + step, 0), len(samples) - 1)
+    return bottom + step * (1 if top == 1 else min(top + 1, len(side) - 1))
 
 
-def _next_higher(samples: Sequence[Sample], index: int, step: int, least_pace: float) -> int | None:
-    for other in range(index + step, len(samples) if step > 0 else -1, step):
-        if other != index + step and abs(samples[other].start - samples[index].start) > LOOK_AHEAD_SECONDS:
+def _ramp_length(seconds: list[float], heights: list[float]) -> int:
+    top, pace = 0, 0.0
+    for index in range(1, len(heights)):
+        elapsed = seconds[index] - seconds[top]
+        if index > top + 1 and elapsed > LOOK_AHEAD_SECONDS:
             break
-        if _pace(samples[index], samples[other]) > least_pace:
-            return other
-    return None
-
-
-def _pace(lower: Sample, higher: Sample) -> float:
-    return (higher.contrast - lower.contrast) / abs(higher.start - lower.start)
+        if heights[index] - heights[top] > SLOWEST_SHARE * pace * elapsed:
+            top, pace = index, (heights[index] - heights[0]) / seconds[index]
+    return top
 
 
 def _is_flash(samples: Sequence[Sample], before: int | None, after: int | None) -> bool:

@@ -8,7 +8,7 @@ from compute.errors import UserError
 from compute.video.container import CUT_SHORT, Video
 from compute.video.limits import check_seconds
 
-TAIL_SECONDS = 10
+TAIL_SECONDS = 3
 # Muxers round lengths and count encoder delay in different ways.
 SLACK_SECONDS = 0.5
 # MP4 is checked against its index instead, and the length of other formats is only FFmpeg's estimate.

@@ -58,13 +58,14 @@ def shown_size(photo: Image.Image) -> Size:
 
 def read_photo(path: Path, long_side: int) -> Image.Image:
     with open_photo(path) as photo:
-        size = at_most(shown_size(photo), long_side)
-        photo.draft(None, at_most(photo.size, long_side))
-        ImageOps.exif_transpose(photo, in_place=True)
-        small = _opaque(photo).resize(size, Image.Resampling.LANCZOS, reducing_gap=2)
-        converted = _in_srgb(small, photo.info)
-    converted.info.clear()
-    return converted
+        size = at_most(photo.size, long_side)
+        photo.draft(None, size)
+        small = _in_srgb(_opaque(photo).resize(size, Image.Resampling.LANCZOS, reducing_gap=2), photo.info)
+        orientation = photo.getexif().get(ExifTags.Base.Orientation)
+    # A new image has none of the photo's metadata, which may say where it was taken.
+    bare = Image.fromarray(np.asarray(small))
+    bare.getexif()[ExifTags.Base.Orientation] = orientation
+    return ImageOps.exif_transpose(bare)
 
 
 def _opaque(photo: Image.Image) -> Image.Image:

@@ -6,7 +6,7 @@ from fractions import Fraction
 import av
 import cv2
 import numpy as np
-from av.video.reformatter import ColorRange, Colorspace, VideoReformatter
+from av.video.reformatter import ColorRange, Colorspace, Interpolation, VideoReformatter
 from PIL import Image
 
 from compute.video import colour
@@ -18,6 +18,11 @@ Planes = list[np.ndarray]
 # FFmpeg's numbers for the matrices that a frame may be tagged with.
 BT709_MATRIX, BT601_MATRIX, BT2020_MATRIX = 1, 6, 9
 KNOWN_MATRICES = (0, 1, 4, 5, 6, 7, 9)
+# Quick rounding on the way to RGB darkens a picture by up to three levels.
+PRECISE = Interpolation.ACCURATE_RND | Interpolation.FULL_CHR_H_INT
+
+# The codecs' threads already fill the cores, and OpenCV's would only spin on pictures this small.
+cv2.setNumThreads(1)
 
 
 def fit_within(size: Size, box: Size) -> Size:
@@ -51,7 +56,8 @@ def _bt709_planes(frame: av.VideoFrame, scaler: VideoReformatter, size: Size | N
         format="yuv420p",
         dst_colorspace=Colorspace.ITU709,
         dst_color_range=ColorRange.MPEG,
-        interpolation="BICUBIC",
+        # A change of matrix goes through RGB.
+        interpolation=Interpolation.BICUBIC | (0 if frame.colorspace == BT709_MATRIX else PRECISE),
         threads=1,
     )
     return planes_of(converted)
@@ -107,8 +113,9 @@ class Picture:
     def shrunk(self, long_side: int) -> "Picture":
         """The same picture in little memory."""
         size = at_most(self.size, long_side)
+        layout = "rgb24" if self.frame.format.has_palette else None
         frame = self.look.shrinker.reformat(
-            self.frame, *self.look.turned(size), interpolation="AREA", threads=1
+            self.frame, *self.look.turned(size), format=layout, interpolation="AREA", threads=1
         )
         return replace(self, frame=frame, size=size)
 
@@ -130,7 +137,7 @@ class Picture:
             self.frame,
             *self.look.turned(size),
             format="rgb48le" if self._needs_conversion else "rgb24",
-            interpolation="BICUBIC",
+            interpolation=Interpolation.BICUBIC | PRECISE,
             threads=1,
         ).to_ndarray()
         if self._needs_conversion:

@@ -8,7 +8,7 @@ import numpy as np
 from PIL import Image
 
 # A picture whose brightest spot is below this level is black.
-BLACK_LEVEL = 24
+BLACK_LEVEL = 20
 # A picture whose strongest edge rises by less than this is blank.
 FAINTEST_EDGE = 5.0
 BAR_LEVEL = 12

@@ -1,7 +1,7 @@
 """Tiny versions of a video's frames, and the measures that shot detection and quality read from them."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
@@ -17,13 +17,15 @@ WINDOW = cv2.createHanningWindow((SIDE, SIDE), cv2.CV_32F)
 SHORTEST_STEP_SECONDS = 1 / 40
 # Phase correlation that responds more weakly than this has found no common movement.
 WEAKEST_MATCH = 0.25
+# A difference below this share of the contrast is too small for any shift to be worth seeking.
+LEAST_MOVEMENT = 0.03
 # The variance of a block that holds only noise.
 NOISE_VARIANCE = 12.0
 # Pictures with less contrast than this have no structure to compare.
 FLAT_CONTRAST = 2.5
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Sample:
     """`shift` (in frame sides) and `change` (in levels, once shifted) are from the sample before."""
 
@@ -58,15 +60,21 @@ def sample_of(picture: Picture, scaler: VideoReformatter, previous: Sample | Non
     sample = Sample(
         picture.start, picture.end, luma, cv2.merge([u, v]), mean.item(), deviation.item(), detail
     )
-    if previous is None:
-        return sample
-    shift = _shift(previous, sample)
-    return replace(sample, shift=shift, change=_change(previous, sample, shift))
+    if previous:
+        sample.shift, sample.change = movement(previous, sample)
+    return sample
 
 
-def change_between(one: Sample, other: Sample) -> float:
-    """The mean difference in levels that a movement of the camera does not explain."""
-    return _change(one, other, _shift(one, other))
+def movement(one: Sample, other: Sample) -> tuple[Shift, float]:
+    """The camera's shift, and the mean difference in levels that the shift does not explain."""
+    difference = mean_difference(one.luma, other.luma)
+    has_structure = min(one.contrast, other.contrast) >= FLAT_CONTRAST
+    shift = (
+        _camera_shift(one, other) if has_structure and difference > LEAST_MOVEMENT * one.contrast else STILL
+    )
+    if _is_whole_pixels(shift):
+        difference = min(difference, mean_difference(*overlap((one, STILL), (other, shift))))
+    return shift, difference + mean_difference(one.chroma, other.chroma)
 
 
 def unlikeness(one: Sample, other: Sample) -> float:
@@ -96,24 +104,20 @@ def mean_difference(one: np.ndarray, other: np.ndarray) -> float:
     return cv2.norm(one, other, cv2.NORM_L1) / one.size
 
 
-def _shift(one: Sample, other: Sample) -> Shift:
-    """The camera's movement. A subject that moves before a still background does not count."""
-    if min(one.contrast, other.contrast) < FLAT_CONTRAST:
-        return STILL
+def _camera_shift(one: Sample, other: Sample) -> Shift:
+    """A subject that moves before a still background does not count."""
     shift, strength = best_match(one, other)
     if strength < WEAKEST_MATCH:
         return STILL
-    if max(map(abs, shift)) * SIDE <= 0.5:
+    if not _is_whole_pixels(shift):
         return shift
-    moved, unmoved = (
-        _block_means(cv2.absdiff(*overlap((one, STILL), (other, each))), 8) for each in (shift, STILL)
-    )
-    return shift if np.sum(moved > unmoved + 1) <= np.sum(unmoved > moved + 1) else STILL
+    moved = _block_means(cv2.absdiff(*overlap((one, STILL), (other, shift))), 8)
+    gain = _block_means(cv2.absdiff(one.luma, other.luma), 8) - moved
+    return shift if np.count_nonzero(gain > 1) >= np.count_nonzero(gain < -1) else STILL
 
 
-def _change(one: Sample, other: Sample, shift: Shift) -> float:
-    luma = min(mean_difference(*overlap((one, STILL), (other, each))) for each in (STILL, shift))
-    return luma + mean_difference(one.chroma, other.chroma)
+def _is_whole_pixels(shift: Shift) -> bool:
+    return max(abs(shift[0]), abs(shift[1])) * SIDE > 0.5
 
 
 def _unlike_blocks(one: np.ndarray, other: np.ndarray) -> float:

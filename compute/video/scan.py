@@ -75,10 +75,12 @@ class _Waiting:
             self.next_kept = picture.start + min(self.duration / 20, KEEP_EVERY_SECONDS)
 
     def settled_shots(self, now: float) -> Iterator[Shot]:
-        takes = [take for take in find_takes(self.samples) if self._end_of(take) < now - UNSETTLED_SECONDS]
-        yield from self._shots(takes)
+        settled = now - UNSETTLED_SECONDS
+        takes = [take for take in find_takes(self.samples) if self.samples[take.first].start < settled]
         if takes:
-            del self.samples[: takes[-1].stop]
+            # The last take may go on, so it waits; the transition that led to it is finished with.
+            yield from self._shots(takes[:-1])
+            del self.samples[: takes[-1].first]
             self.kept = [picture for picture in self.kept if picture.start >= self.samples[0].start]
         self.next_decision = max(self.samples[0].start + WAITING_SECONDS, now + UNSETTLED_SECONDS)
 

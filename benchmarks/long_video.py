@@ -1,0 +1,88 @@
+"""Does memory stay level as videos and films grow?
+
+A 36-second 360p album edit is looped, without encoding it again, into videos of six minutes and of one hour.
+Each is scanned in a process of its own, and the hour's peak must be within 20% of the six minutes'.
+Films of 7 and of 70 one-second clips are then compared in the same way.
+Usage: python -m benchmarks.long_video
+"""
+
+import resource
+import sys
+import tempfile
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+from pathlib import Path
+
+import av
+
+from benchmarks.scratch_home import footage_folder
+from compute.render.encode import render
+from compute.render.timeline import Segment, Timeline
+from compute.video.scan import scan
+
+LARGEST_GROWTH = 1.2
+LOOP_SECONDS = 36
+LOOP_CLIPS = ("clip_001.mp4", "clip_005.mp4", "clip_007.mp4", "clip_013.mp4")
+
+
+def write_loop(folder: Path) -> None:
+    album, seconds = footage_folder("album"), LOOP_SECONDS / len(LOOP_CLIPS)
+    segments = [Segment(album / name, 0, seconds) for name in LOOP_CLIPS]
+    render(Timeline(segments, 640, 360), folder / "loop.mp4", folder / "cache")
+
+
+def scan_minutes(folder: Path, minutes: int) -> None:
+    for _ in scan(folder / f"{minutes}.mp4"):
+        pass
+
+
+def write_minutes(folder: Path, minutes: int) -> None:
+    with av.open(folder / "loop.mp4") as loop, av.open(folder / f"{minutes}.mp4", "w") as out:
+        source = loop.streams.video[0]
+        stream = out.add_stream_from_template(source, opaque=True)
+        for turn in range(minutes * 60 // LOOP_SECONDS):
+            loop.seek(0)
+            for packet in loop.demux(source):
+                if packet.size:
+                    packet.pts += turn * source.duration
+                    packet.dts += turn * source.duration
+                    packet.stream = stream
+                    out.mux(packet)
+
+
+def render_clips(folder: Path, count: int) -> None:
+    clips = sorted(footage_folder("album").iterdir())[:7]
+    segments = [Segment(clips[index % 7], index / 100, index / 100 + 1) for index in range(count)]
+    render(Timeline(segments), folder / "film.mp4", folder / f"cache-{count}")
+
+
+def peak_megabytes(work: Callable, *arguments: object) -> float:
+    work(*arguments)
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+
+
+def alone(work: Callable, *arguments: object) -> float:
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        return pool.submit(peak_megabytes, work, *arguments).result()
+
+
+def growth(label: str, work: Callable, folder: Path, sizes: tuple[int, int]) -> float:
+    small, large = (alone(work, folder, size) for size in sizes)
+    print(f"{label}: {small:.0f} MB for {sizes[0]}, {large:.0f} MB for {sizes[1]} ({large / small - 1:+.0%})")
+    return large / small
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory(prefix="storyreel-benchmark-") as name:
+        folder = Path(name)
+        alone(write_loop, folder)
+        for minutes in (6, 60):
+            alone(write_minutes, folder, minutes)
+        scanning = growth("Scanning, by minutes", scan_minutes, folder, (6, 60))
+        rendering = growth("Rendering, by clips", render_clips, folder, (7, 70))
+    sys.exit(0 if max(scanning, rendering) <= LARGEST_GROWTH else "The target is missed.")
+
+
+if __name__ == "__main__":
+    main()

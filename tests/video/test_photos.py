@@ -1,0 +1,64 @@
+import io
+
+import numpy as np
+import pytest
+from PIL import ExifTags, Image, ImageCms
+
+from compute.video.decode import frames_at
+from compute.video.probe import probe
+from compute.video.scan import scan
+from tests.media import distance, flat, scene
+
+
+def shown(path):
+    return frames_at(path, [0], 512)[0]
+
+
+@pytest.mark.parametrize("suffix", ["jpg", "png", "heic", "webp", "avif", "tiff"])
+def test_a_sideways_photo_is_one_upright_clip(tmp_path, suffix):
+    path, exif = tmp_path / f"photo.{suffix}", Image.Exif()
+    exif[ExifTags.Base.Orientation] = 6
+    Image.fromarray(np.rot90(scene())).save(path, exif=exif.tobytes())
+    [shot] = scan(path)
+    assert (probe(path).is_photo, probe(path).width, probe(path).height) == (True, 160, 90)
+    assert (shot.start, shot.end, shot.flags) == (0, 4, [])
+    assert distance(shot.frames[2], scene()) < 6
+
+
+def test_transparency_lies_on_white(tmp_path):
+    Image.new("RGBA", (8, 8), (255, 0, 0, 128)).save(tmp_path / "a.png")
+    assert shown(tmp_path / "a.png").getpixel((0, 0)) == (255, 127, 127)
+
+
+def test_sixteen_bits_are_scaled_and_not_clipped(tmp_path):
+    Image.fromarray(np.full((8, 8), 100 * 257, np.uint16)).save(tmp_path / "a.png")
+    assert shown(tmp_path / "a.png").getpixel((0, 0)) == (100, 100, 100)
+
+
+def test_a_colour_profile_is_applied(tmp_path):
+    srgb = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
+    swapped = srgb.replace(b"rXYZ", b"temp").replace(b"gXYZ", b"rXYZ").replace(b"temp", b"gXYZ")
+    Image.fromarray(flat((200, 0, 0))).save(tmp_path / "a.png", icc_profile=swapped)
+    assert distance(shown(tmp_path / "a.png"), flat((0, 200, 0))) < 2
+
+
+def test_a_damaged_profile_is_ignored(tmp_path):
+    Image.fromarray(scene()).save(tmp_path / "a.png", icc_profile=b"nonsense")
+    assert distance(shown(tmp_path / "a.png"), scene()) == 0
+
+
+def test_the_content_decides_and_not_the_suffix(tmp_path):
+    Image.fromarray(scene()).save(tmp_path / "a.mp4", "JPEG")
+    assert probe(tmp_path / "a.mp4").is_photo
+
+
+def test_capture_time_is_read_and_does_not_travel_with_the_picture(tmp_path):
+    exif, saved = Image.Exif(), io.BytesIO()
+    exif.get_ifd(ExifTags.IFD.Exif).update(
+        {ExifTags.Base.DateTimeOriginal: "2020:06:01 12:30:00", ExifTags.Base.OffsetTimeOriginal: "+02:00"}
+    )
+    Image.fromarray(scene()).save(tmp_path / "a.jpg", exif=exif, comment="at home")
+    shown(tmp_path / "a.jpg").save(saved, "JPEG")
+    assert probe(tmp_path / "a.jpg").captured_at.isoformat() == "2020-06-01T12:30:00+02:00"
+    assert b"2020" not in saved.getvalue()
+    assert b"at home" not in saved.getvalue()
