@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 WORD = re.compile(r"[^\W_]+")
+PLURAL_ENDING = re.compile(r"(?<=ch|sh|ss)es$|(?<=x)es$|(?<!s)s$")
 FILLER = {"a", "an", "and", "at", "by", "for", "from", "in", "is", "of", "on", "the", "to", "with"}
 # Both are in standard deviations of the picture scores. A model's caption only nudges, since it saw the
 # same frame; a person's words can name what no picture shows, so a full match of them comes first.
@@ -42,4 +43,4 @@ def _coverage(query: str, texts: Sequence[str]) -> np.ndarray:
 
 
 def _singular(word: str) -> str:
-    return word.removesuffix("s") if len(word) > 3 and not word.endswith("ss") else word
+    return PLURAL_ENDING.sub("", word) if len(word) > 3 else word

@@ -29,6 +29,7 @@ def test_clips_of_one_still_take_are_not_repeats():
         ("grandma", "Grandma's boat"),
         ("the boats", "boat"),
         ("beach", "beaches"),
+        ("beaches", "beach"),
         ("img_1034", "IMG_1034.heic"),
     ],
 )
@@ -61,3 +62,11 @@ def test_topics_part_two_subjects():
 @pytest.mark.parametrize("texts", [[], ["alone"], ["the", "the"], ["cats", "dogs"]])
 def test_too_few_shared_words_give_no_topics(texts):
     assert find_topics(texts) == []
+
+
+@given(
+    st.lists(st.lists(st.sampled_from(["snow", "peak", "wave", "surfer", "the"])).map(" ".join), max_size=20)
+)
+def test_no_text_is_in_two_topics(texts):
+    members = [index for topic in find_topics(texts) for index in topic["members"]]
+    assert len(members) == len(set(members))
