@@ -1,7 +1,7 @@
 """The one path from a file to its pictures, shared by thumbnails, model input, previews and renders."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from itertools import chain, groupby
 from pathlib import Path
@@ -27,7 +27,7 @@ LONGEST_STEP_BACK_SECONDS = 1.0
 SEEK_BEYOND_SECONDS = 3
 
 
-def read_pictures(path: Path, start: float = 0.0, *, skim: bool = False) -> Iterator[Picture]:
+def read_pictures(path: Path, start: float = 0.0, *, skim: bool = False) -> Generator[Picture, None, None]:
     """Yield a video's pictures in order, from the one that shows at `start`.
 
     Skimming leaves out the frames that no other frame depends on, which is about half in most files.

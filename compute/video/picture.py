@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from typing import cast
 
 import av
 import cv2
@@ -41,18 +42,20 @@ def even(size: Size) -> Size:
 def planes_of(frame: av.VideoFrame) -> Planes:
     """Views, not copies, of the planes of an 8-bit frame."""
     return [
-        np.frombuffer(plane, np.uint8).reshape(plane.height, -1)[:, : plane.width] for plane in frame.planes
+        np.frombuffer(cast(bytes, plane), np.uint8).reshape(plane.height, -1)[:, : plane.width]
+        for plane in frame.planes
     ]
 
 
 def rgb_to_planes(rgb: np.ndarray, scaler: VideoReformatter) -> Planes:
-    return _bt709_planes(av.VideoFrame.from_numpy_buffer(np.ascontiguousarray(rgb), "rgb24"), scaler)
+    frame = av.VideoFrame.from_numpy_buffer(np.ascontiguousarray(rgb), "rgb24")
+    return _bt709_planes(frame, scaler, (frame.width, frame.height))
 
 
-def _bt709_planes(frame: av.VideoFrame, scaler: VideoReformatter, size: Size | None = None) -> Planes:
+def _bt709_planes(frame: av.VideoFrame, scaler: VideoReformatter, size: Size) -> Planes:
     converted = scaler.reformat(
         frame,
-        *(size or (None, None)),
+        *size,
         format="yuv420p",
         dst_colorspace=Colorspace.ITU709,
         dst_color_range=ColorRange.MPEG,

@@ -51,9 +51,9 @@ def _placed_blocks(video: Video, start: float) -> Iterator[tuple[int, np.ndarray
     """Blocks of samples, each with its position counted from `start`."""
     position = None
     for frame in _resampled(_frames(video, start)):
-        stamped = (
-            position or 0 if frame.pts is None else round((frame.time - video.origin - start) * SAMPLE_RATE)
-        )
+        stamped = position or 0
+        if frame.time is not None:
+            stamped = round((frame.time - video.origin - start) * SAMPLE_RATE)
         if position is None or abs(stamped - position) > LARGEST_DRIFT:
             position = stamped
         yield position, np.nan_to_num(frame.to_ndarray(), posinf=0, neginf=0)

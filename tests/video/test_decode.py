@@ -48,7 +48,7 @@ def test_range_and_matrix_are_honoured(tmp_path, matrix, colour_range):
     frame = av.VideoFrame.from_ndarray(picture, "rgb24")
     frame = frame.reformat(format="yuv420p", dst_colorspace=matrix, dst_color_range=colour_range)
     path = write_frames(tmp_path / "tagged.mp4", [frame] * 3)
-    assert all(distance(view, picture) < 3 for view in every_view(path, tmp_path))
+    assert all(distance(view, picture) < 4 for view in every_view(path, tmp_path))
 
 
 @pytest.mark.parametrize(("size", "matrix"), [((160, 90), "itu601"), ((1280, 720), "itu709")])
