@@ -16,6 +16,7 @@ usage: storyreel COMMAND [options]
   compose   put files in the order that flows and builds
   train     train the network that composes
   evaluate  score the composition methods
+  judge     have a model rate stories, or compare methods
   study     create, launch or export a study
   analyze   analyse a table of ratings or votes
 

@@ -1,4 +1,5 @@
 from studies.models.judge import JudgeScore, JudgeVote
+from studies.models.judge_run import JudgeRun
 from studies.models.participant import Invitation, Participant, Verdict
 from studies.models.question import Criterion, Question
 from studies.models.stimulus import TIE, Role, Stimulus, Task
@@ -10,6 +11,7 @@ __all__ = [
     "Comparison",
     "Criterion",
     "Invitation",
+    "JudgeRun",
     "JudgeScore",
     "JudgeVote",
     "Participant",

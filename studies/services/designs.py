@@ -61,6 +61,15 @@ def _replace_parts(study: Study, criteria: Sequence[dict] | None, questions: Seq
             part.save()
 
 
+def study_numbered(pk: int) -> Study:
+    if study := Study.objects.filter(pk=pk).first():
+        return study
+    known = ", ".join(f"{other.pk} ({other})" for other in Study.objects.all())
+    raise UserError(
+        f"There is no study {pk}. " + (f"The studies are {known}." if known else "Create one first.")
+    )
+
+
 def design_of(study: Study) -> dict[str, Any]:
     return {
         **{name: getattr(study, name) for name in Study.DESIGN_FIELDS},

@@ -1,3 +1,3 @@
-from studies.urls import orders, portal, results
+from studies.urls import judging, orders, portal, results
 
-urlpatterns = [*portal.urlpatterns, *results.urlpatterns, *orders.urlpatterns]
+urlpatterns = [*portal.urlpatterns, *results.urlpatterns, *orders.urlpatterns, *judging.urlpatterns]

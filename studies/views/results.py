@@ -45,6 +45,7 @@ def results(request: HttpRequest, study: Study) -> HttpResponse:
     from compute.report.methods import methods_paragraph
     from compute.report.report import tables
     from compute.stats.results import Raters
+    from studies.services.judging.report import with_judge_runs
     from studies.services.results import judge_names
 
     analysis = requested_analysis(request, study)
@@ -54,7 +55,7 @@ def results(request: HttpRequest, study: Study) -> HttpResponse:
         "finding": finding(analysis),
         "basis": basis(analysis),
         "charts": charts(analysis),
-        "tables": tables(analysis),
+        "tables": with_judge_runs(tables(analysis), study),
         "methods": methods_paragraph(analysis),
         "rater_sets": list(Raters),
         "has_answers": not analysis.answers.rows.empty,

@@ -4,11 +4,11 @@ from typing import Any
 from django.conf import settings
 from django.core.management.base import CommandParser
 
-from compute.errors import UserError
 from storyapp.management.base import StoryreelCommand, add_json_option
 from studies.api.serializers import PlanSerializer
 from studies.management.study_file import create_from_file
 from studies.models import Study
+from studies.services.designs import study_numbered
 from studies.services.export import export_study
 from studies.services.lifecycle import launch
 from studies.services.plan import Plan
@@ -41,7 +41,7 @@ class Command(StoryreelCommand):
         if options["action"] == "create":
             study = create_from_file(options["file"], self.progress)
         else:
-            study = _find(options["id"])
+            study = study_numbered(options["id"])
         details = _act(study, options)
         return {"id": study.pk, "url": study_link(study, LOCAL_ORIGIN), "state": study.state, **details}
 
@@ -71,12 +71,3 @@ def _act(study: Study, options: dict[str, Any]) -> dict[str, Any]:
         case "launch":
             launch(study, allow_sensitive=options["allow_sensitive"])
     return {"plan": PlanSerializer(Plan(study)).data}
-
-
-def _find(pk: int) -> Study:
-    if study := Study.objects.filter(pk=pk).first():
-        return study
-    known = ", ".join(f"{other.pk} ({other})" for other in Study.objects.all())
-    raise UserError(
-        f"There is no study {pk}. " + (f"The studies are {known}." if known else "Create one first.")
-    )

@@ -1,0 +1,106 @@
+"""A judge's verdicts as tables: VISIAR's Tables 6 and 7, and the trust check that goes beside them."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import pandas as pd
+
+from compute.report.rating_tables import PAIRED_COLUMNS
+from compute.report.table import Columns, Table, cross_table, table
+from compute.report.vote_tables import vote_tables
+from compute.report.wording import percent
+from compute.stats.analysis import analyse
+from compute.stats.answers import Answers
+from compute.stats.results import Analysis, Options
+
+Rows = Sequence[Mapping[str, Any]]
+Marks = Mapping[str, str]
+
+FAULT_NAMES = {"strays": "Stray clips", "repeats": "One shot repeated", "shuffle": "Order shuffled"}
+# The paper tests its own method against each of the others.
+REFERENCE = "ideation-graph"
+TEST_NAMES = ("n", "A - B", "d", "t", "p", "p (Holm)", "W", "p (W)", "p (W, Holm)")
+
+
+def rating_analysis(ratings: Rows, criteria: Rows) -> Analysis:
+    """`ratings` are already means over repeats, so a story counts once."""
+    rows = pd.DataFrame(
+        {"rater": "judge", "item": each["item"], "method": each["method"], "criterion": name, "score": score}
+        for each in ratings
+        for name, score in each["scores"].items()
+    )
+    # Tests go by the order of the methods, so this puts the reference on side A.
+    order = sorted(set(rows["method"]), key=lambda method: (method != REFERENCE, method))
+    rows["method"] = pd.Categorical(rows["method"], order)
+    scales = {criterion["name"]: (criterion["low"], criterion["high"]) for criterion in criteria}
+    return analyse(Answers(rows), None, Options(scales=scales))
+
+
+def method_tables(analysis: Analysis, marks: Marks) -> list[Table]:
+    means = _marked(analysis.best_first("means"), marks)
+    means["stories"] = means["videos"].astype(str)
+    caption = "Model-judged. Means over stories, each averaged over its repeats, with 95% intervals."
+    down = {"Method": "method", "Stories": "stories"}
+    tables = [cross_table("model-means", "Mean scores by method", caption, means, down, "criterion", "mean")]
+    tests = analysis["paired"]
+    if tests.empty:
+        return tables
+    reference = REFERENCE if REFERENCE in analysis.methods else analysis.leader
+    tests = _marked(tests.sort_values(["a", "b"], kind="stable"), marks)
+    involves = tests["a"].eq(reference) | tests["b"].eq(reference)
+    return [
+        *tables,
+        _tests("model-tests", f"{reference} against each method", tests[involves]),
+        _tests("model-other-tests", "Tests between the other methods", tests[~involves]).folded(),
+    ]
+
+
+def _tests(key: str, title: str, tests: pd.DataFrame) -> Table:
+    caption = (
+        "Model-judged, with the story as the unit. Unpaired rows give Welch's t, Cohen's d and the rank-sum "
+        "test (W; exact where starred). Stories are paired only where a study's methods share items. Holm's "
+        "adjustment covers all pairs of methods on a criterion. A method with one story cannot be tested."
+    )
+    labels: Columns = {"A": "a", "B": "b", "Criterion": "criterion"}
+    if not tests["unit"].eq("unpaired").all():
+        labels = {**labels, "Paired by": "unit"}
+    return table(key, title, caption, tests, labels, {name: PAIRED_COLUMNS[name] for name in TEST_NAMES})
+
+
+def ranking_table(votes: Rows, marks: Marks) -> Table:
+    analysis = analyse(Answers(pd.DataFrame(votes).assign(rater="judge")), None, Options())
+    scores = vote_tables(analysis)[0]
+    title = "".join(["The model's Bradley-Terry scores", *(f" ({mark})" for mark in marks.values())])
+    caption = f"Model-judged, with one vote on each side order of a pair. {scores.caption}"
+    return Table("model-ranking", title, caption, scores.header, scores.rows, scores.labels)
+
+
+def trust_table(trust: Rows, marks: Marks) -> Table:
+    caption = (
+        "How often the judge preferred one of these stories to a copy with a planted fault, with 95% "
+        "intervals. Chance is 50%, and a tie counts half. A star marks a rate that is shown to beat chance; "
+        "that takes six stories or more."
+    )
+    rows: dict[str, list[str]] = {}
+    for rate in trust:
+        labels = [FAULT_NAMES[rate["fault"]], str(rate["stories"])]
+        interval = f"[{percent(rate['ci_low'])}, {percent(rate['ci_high'])}]"
+        rows.setdefault(rate["fault"], labels).append(
+            f"{percent(rate['rate'])}{'*' * rate['beats_chance']} {interval}"
+        )
+    names = [marked(name, marks) for name in dict.fromkeys(rate["criterion"] for rate in trust)]
+    header = ["Planted fault", "Stories", *names]
+    return Table("model-trust", "Can this judge be trusted?", caption, header, list(rows.values()), labels=2)
+
+
+def basis_table(criteria: Rows, marks: Marks) -> Table:
+    rows = [[marked(criterion["name"], marks), criterion["basis"]] for criterion in criteria]
+    return Table("model-basis", "What the scores are made of", "", ["Criterion", "Basis"], rows, labels=2)
+
+
+def marked(name: str, marks: Marks) -> str:
+    return f"{name} ({marks[name]})" if name in marks else name
+
+
+def _marked(frame: pd.DataFrame, marks: Marks) -> pd.DataFrame:
+    return frame.assign(criterion=[marked(name, marks) for name in frame["criterion"]])

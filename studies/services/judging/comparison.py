@@ -1,0 +1,106 @@
+"""Compare methods: run them on a collection, judge their stories, and offer to ask people the same."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from compute.errors import UserError
+from compute.ideation.methods import method_named
+from compute.judging.docket import Docket, check_repeats
+from compute.judging.film import Film, Shot
+from compute.progress import Progress
+from compute.rubric import STORY_CRITERIA
+from compute.story import Brief
+from storyapp.jobs.queue import enqueue
+from storyapp.models import Collection, Job, Story
+from storyapp.services.approval import Approval, Estimate, approved
+from storyapp.services.assistants import assistant_for
+from storyapp.services.estimates import ideation_steps
+from storyapp.services.ideation import IdeationRequest, propose_stories, story_clips
+from storyapp.services.remote import is_remote, remote_server
+from storyapp.services.stories import render_stories
+from studies.models import JudgeRun, Study
+from studies.services.designs import create_study
+from studies.services.judging.runs import docket_estimate, run_budget, run_judge
+from studies.services.judging.subjects import CollectionStories
+
+USUAL_DESCRIPTION = "word " * 30
+
+
+def start_comparison(
+    collection: Collection, methods: Sequence[str], repeats: int, given: Approval | None
+) -> Job:
+    estimate = comparison_estimate(collection, methods, repeats)
+    return enqueue(
+        compare_methods,
+        "Comparing methods",
+        collection=collection,
+        collection_id=collection.pk,
+        methods=list(methods),
+        repeats=repeats,
+        approval=approved(estimate, given) if estimate else None,
+    )
+
+
+def comparison_estimate(collection: Collection, methods: Sequence[str], repeats: int) -> Estimate | None:
+    """Refuses what cannot be compared. None where the models are local."""
+    check_repeats(repeats)
+    requests, clips = _requests(methods), story_clips(collection)
+    if not is_remote():
+        return None
+    steps = ideation_steps(collection, requests)
+    stories = len(requests) * min(IdeationRequest.count, 1 + len(clips) // Brief.max_clips)
+    docket = Docket([(_usual_film(number),) for number in range(stories)], STORY_CRITERIA, repeats)
+    judging = docket_estimate(docket, collection.cache_folder / "replies")
+    return Estimate.of([*steps, *judging.steps], remote_server().model, *judging.models)
+
+
+def compare_methods(
+    progress: Progress, collection_id: int, methods: list[str], repeats: int, approval: Approval | None
+) -> dict[str, int]:
+    """A method that fails is left out, and the run says why."""
+    collection, budget = Collection.objects.get(pk=collection_id), run_budget(approval)
+    assistant = assistant_for(collection, progress, budget)
+    ideations, notes = [], []
+    for request in _requests(methods):
+        try:
+            ideations.append(propose_stories(collection, request, assistant, progress))
+        except UserError as error:
+            notes.append(f"{request.method} was left out. {error}")
+    if len(ideations) < 2:
+        raise UserError(f"Fewer than two methods proposed stories. {' '.join(notes)}")
+    run = run_judge(CollectionStories(collection, ideations), repeats, progress, budget, notes)
+    render_stories(Story.objects.filter(ideation__in=ideations), progress)
+    return {"judge_run": run.pk}
+
+
+def start_rating_study(run: JudgeRun) -> Job:
+    if not run.collection:
+        raise UserError("This run is of a study already.")
+    return enqueue(make_rating_study, "Making a rating study", collection=run.collection, run_id=run.pk)
+
+
+def make_rating_study(progress: Progress, run_id: int) -> dict[str, int]:
+    """A draft with the judged stories and the judge's rubric."""
+    run = JudgeRun.objects.get(pk=run_id)
+    if not run.follow_up:
+        stories = Story.objects.filter(pk__in=[rating["id"] for rating in run.ratings])
+        if not stories:
+            raise UserError("The stories of this comparison have been deleted.")
+        render_stories(stories, progress)
+        name = f"Methods compared on {run.collection}"[:200]
+        run.follow_up = create_study(Study.Kind.RATING, stories=list(stories.all()), name=name)
+        run.save(update_fields=["follow_up"])
+    return {"study": run.follow_up.pk}
+
+
+def _requests(methods: Sequence[str]) -> list[IdeationRequest]:
+    keys = dict.fromkeys(method_named(method).key for method in methods)
+    if len(keys) < 2:
+        raise UserError("Choose two methods or more to compare.")
+    return [IdeationRequest(key) for key in keys]
+
+
+def _usual_film(number: int) -> Film:
+    """Stands in for a story that has yet to be proposed."""
+    keys = [f"{number}-{place}" for place in range(Brief.max_clips)]
+    return Film("A title of usual length", tuple(Shot(key, (Path(key),), USUAL_DESCRIPTION) for key in keys))

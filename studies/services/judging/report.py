@@ -1,0 +1,50 @@
+"""A judge's run as tables and as JSON. Importing this loads pandas and SciPy."""
+
+from dataclasses import replace
+from typing import Any
+
+from compute.judging.tables import basis_table, method_tables, ranking_table, rating_analysis, trust_table
+from compute.report.report import records
+from compute.report.table import Table
+from studies.models import JudgeRun, Study
+
+
+def run_tables(run: JudgeRun) -> list[Table]:
+    """The scores, with the trust check straight after them."""
+    if run.votes:
+        scores = [ranking_table(run.votes, run.marks)]
+    else:
+        scores = method_tables(rating_analysis(run.ratings, run.criteria), run.marks)
+    tables = [scores[0], trust_table(run.trust, run.marks), *scores[1:]]
+    return [table for table in (*tables, basis_table(run.criteria, run.marks)) if table.rows]
+
+
+def with_judge_runs(tables: list[Table], study: Study) -> list[Table]:
+    """A study's tables, with each model's trust check after its scores, or alone before anyone answers."""
+    runs = study.judge_runs.all()
+    if not tables:
+        return [_keyed(table, run) for run in runs for table in run_tables(run) if not table.is_detail]
+    checks = [_keyed(trust_table(run.trust, run.marks), run) for run in runs if run.trust]
+    after = next((place for place, table in enumerate(tables, 1) if "judge" in table.key), len(tables))
+    return [*tables[:after], *checks, *tables[after:]]
+
+
+def _keyed(table: Table, run: JudgeRun) -> Table:
+    return replace(table, key=f"{table.key}-{run.pk}", caption=f"Judge: {run.judge}. {table.caption}")
+
+
+def run_json(run: JudgeRun) -> dict[str, Any]:
+    answer = {
+        "id": run.pk,
+        "judge": run.judge,
+        "repeats": run.repeats,
+        "criteria": run.criteria,
+        "marks": run.marks,
+        "trust": run.trust,
+        "notes": run.notes,
+    }
+    if run.votes:
+        return {**answer, "votes": run.votes}
+    analysis = rating_analysis(run.ratings, run.criteria)
+    tables = {"means": records(analysis["means"]), "tests": records(analysis["paired"])}
+    return {**answer, "stories": run.ratings, **tables, "rating_study": run.follow_up_id}

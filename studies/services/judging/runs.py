@@ -1,0 +1,125 @@
+"""Has the judge that the settings name judge a collection or a study, and stores what it said."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+
+from django.conf import settings
+from django.db import transaction
+
+from compute.judging.docket import Docket, check_repeats
+from compute.judging.judge import Judge
+from compute.judging.remote import RemoteJudge
+from compute.language.remote.limits import Budget
+from compute.language.replies import ReplyStore
+from compute.progress import Progress
+from storyapp.jobs.queue import enqueue
+from storyapp.models import Collection, Job
+from storyapp.services.approval import Approval, Estimate, approved, budget_for
+from storyapp.services.remote import is_remote, remote_client
+from studies.models import JudgeRun, JudgeScore, JudgeVote, Study
+from studies.services.judging.subjects import CollectionStories, StudyVideos, Subject
+
+
+def start_judging(target: Collection | Study, repeats: int, given: Approval | None) -> Job:
+    estimate = judging_estimate(target, repeats)
+    asked = {"repeats": repeats, "approval": approved(estimate, given) if estimate else None}
+    if isinstance(target, Study):
+        return enqueue(judge_study, "Judging the videos", study_id=target.pk, **asked)
+    return enqueue(
+        judge_collection, "Judging the stories", collection=target, collection_id=target.pk, **asked
+    )
+
+
+def judging_estimate(target: Collection | Study, repeats: int) -> Estimate | None:
+    """Refuses what cannot be judged. None where the judge is local."""
+    check_repeats(repeats)
+    subject = StudyVideos(target) if isinstance(target, Study) else CollectionStories(target)
+    return docket_estimate(subject.docket(repeats), subject.replies_folder) if is_remote() else None
+
+
+def docket_estimate(docket: Docket, replies_folder: Path) -> Estimate:
+    judge = RemoteJudge(remote_client(replies_folder, model=settings.JUDGE_MODEL))
+    return Estimate.of(judge.steps(docket), judge.name)
+
+
+def judge_collection(
+    progress: Progress, collection_id: int, repeats: int, approval: Approval | None
+) -> dict[str, int]:
+    stories = CollectionStories(Collection.objects.get(pk=collection_id))
+    return {"judge_run": run_judge(stories, repeats, progress, run_budget(approval)).pk}
+
+
+def judge_study(progress: Progress, study_id: int, repeats: int, approval: Approval | None) -> dict[str, int]:
+    videos = StudyVideos(Study.objects.get(pk=study_id))
+    return {"judge_run": run_judge(videos, repeats, progress, run_budget(approval)).pk}
+
+
+def study_jobs(study: Study) -> list[Job]:
+    return Job.objects.filter(
+        task=f"{__name__}.{judge_study.__name__}", arguments__study_id=study.pk
+    ).to_show()
+
+
+def run_budget(approval: Approval | None) -> Budget | None:
+    return budget_for(approval) if is_remote() else None
+
+
+def run_judge(
+    subject: Subject, repeats: int, progress: Progress, budget: Budget | None, notes: Sequence[str] = ()
+) -> JudgeRun:
+    """A run is stored only whole, so its scores never show without its trust check."""
+    subject.take_frames(progress)
+    docket, judge = subject.docket(repeats), _judge(subject.replies_folder, progress, budget)
+    run = JudgeRun(
+        **subject.owner,
+        judge=judge.name,
+        repeats=repeats,
+        criteria=[
+            {
+                "name": each.name,
+                "low": each.low,
+                "high": each.high,
+                "basis": basis.text,
+                "is_guess": basis.is_guess,
+            }
+            for each, basis in zip(docket.criteria, map(judge.basis, docket.criteria), strict=True)
+        ],
+        **subject.verdicts(docket, docket.answers(judge)),
+        trust=[asdict(rate) for rate in docket.trust(judge)],
+        notes=list(notes),
+    )
+    with transaction.atomic():
+        if run.study:
+            _enter_in_results(run, run.study)
+        run.save()
+    return run
+
+
+@transaction.atomic
+def delete_run(run: JudgeRun) -> None:
+    for model in (JudgeScore, JudgeVote):
+        model.objects.filter(study=run.study_id, rater=run.rater).delete()
+    run.delete()
+
+
+def _judge(replies_folder: Path, progress: Progress, budget: Budget | None) -> Judge:
+    if is_remote():
+        return RemoteJudge(remote_client(replies_folder, progress, budget, settings.JUDGE_MODEL))
+    from compute.judging.local.judge import LocalJudge
+
+    return LocalJudge(ReplyStore(replies_folder, progress), settings.JUDGE_MODEL)
+
+
+def _enter_in_results(run: JudgeRun, study: Study) -> None:
+    """In place of what the same model said before."""
+    for earlier in study.judge_runs.all():
+        if earlier.judge == run.judge or earlier.rater == run.rater:
+            delete_run(earlier)
+    named = {"study": study, "rater": run.rater}
+    JudgeVote.objects.bulk_create(JudgeVote(**named, **vote) for vote in run.votes)
+    JudgeScore.objects.bulk_create(
+        JudgeScore(**named, item=rating["item"], method=rating["method"], criterion=name, score=score)
+        for rating in run.ratings
+        for name, score in rating["scores"].items()
+    )

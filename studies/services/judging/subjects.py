@@ -1,0 +1,156 @@
+"""What can be judged: a collection's stories, or a launched study's videos on that study's own rubric."""
+
+import filecmp
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from compute import rubric
+from compute.errors import UserError
+from compute.judging.docket import Docket
+from compute.judging.film import Film
+from compute.progress import Progress
+from storyapp.models import Collection, Ideation, Story
+from storyapp.services.stories import with_clips
+from studies.models import TIE, Criterion, Role, Stimulus, Study, Task
+from studies.services.judging.films import cut_videos, story_film, take_story_frames, video_film
+
+# A film is as long as its parts, but for their rounding to whole frames.
+ROUNDING_SECONDS = 0.25
+
+
+class Subject(ABC):
+    owner: dict[str, Collection | Study]
+
+    @property
+    @abstractmethod
+    def replies_folder(self) -> Path: ...
+
+    @abstractmethod
+    def take_frames(self, progress: Progress) -> None: ...
+
+    @abstractmethod
+    def docket(self, repeats: int) -> Docket: ...
+
+    @abstractmethod
+    def verdicts(self, docket: Docket, answers: np.ndarray) -> dict[str, list[dict[str, Any]]]:
+        """A run's `ratings` or `votes`. Only here do the answers meet the names of methods."""
+
+
+class CollectionStories(Subject):
+    """Those of the given runs, or else all. A story that one method proposed twice counts once."""
+
+    def __init__(self, collection: Collection, ideations: Sequence[Ideation] = ()) -> None:
+        self.collection, self.owner = collection, {"collection": collection}
+        rows = Story.objects.filter(ideation__in=ideations or collection.ideations.all())
+        stories = [story for story in with_clips(rows) if story.parts.all()]
+        finished = [story for story in stories if not story.ideation.is_draft] or stories
+        distinct = {(story.method, story_film(story, story.title)): story for story in finished}
+        self.stories = list(distinct.values())
+        if not self.stories:
+            raise UserError(f"“{collection}” has no stories to judge. Propose some first.")
+
+    @property
+    def replies_folder(self) -> Path:
+        return self.collection.cache_folder / "replies"
+
+    def take_frames(self, progress: Progress) -> None:
+        take_story_frames(self.stories, progress)
+
+    def docket(self, repeats: int) -> Docket:
+        trials = [(story_film(story, story.title),) for story in self.stories]
+        return Docket(trials, rubric.STORY_CRITERIA, repeats)
+
+    def verdicts(self, docket: Docket, answers: np.ndarray) -> dict[str, list[dict[str, Any]]]:
+        labels = [
+            {"id": story.pk, "title": story.title, "method": story.method, "item": f"{story} #{story.pk}"}
+            for story in self.stories
+        ]
+        return {"ratings": _ratings(labels, docket, answers)}
+
+
+class StudyVideos(Subject):
+    def __init__(self, study: Study) -> None:
+        self.study, self.owner = study, {"study": study}
+        self.tasks = list(study.tasks.filter(role=Role.REAL).select_related("one__study", "other__study"))
+        if not self.tasks:
+            raise UserError("Launch the study first: until then, its videos may change.")
+        self.stimuli = list(dict.fromkeys(stimulus for task in self.tasks for stimulus in task.stimuli))
+
+    @cached_property
+    def _stories(self) -> dict[Stimulus, Story]:
+        """Empty unless every video still is its story: the judge must meet all methods in one form."""
+        rows = with_clips(Story.objects.all()).in_bulk([stimulus.story_id for stimulus in self.stimuli])
+        stories = {each: rows[each.story_id] for each in self.stimuli if each.story_id in rows}
+        is_whole = len(stories) == len(self.stimuli) and all(map(_still_shows, stories, stories.values()))
+        return stories if is_whole else {}
+
+    @property
+    def replies_folder(self) -> Path:
+        """The collection's, if there is just one, so that stories judged there are not paid for again."""
+        collections = {story.ideation.collection for story in self._stories.values()}
+        return (collections.pop().cache_folder if len(collections) == 1 else self.study.folder) / "replies"
+
+    def take_frames(self, progress: Progress) -> None:
+        if self._stories:
+            take_story_frames(self._stories.values(), progress)
+        else:
+            cut_videos(self.stimuli, progress)
+
+    def docket(self, repeats: int) -> Docket:
+        films = {stimulus: self._film(stimulus) for stimulus in self.stimuli}
+        trials = [tuple(films[stimulus] for stimulus in task.stimuli) for task in self.tasks]
+        return Docket(trials, [_as_rubric(criterion) for criterion in self.study.criteria.all()], repeats)
+
+    def verdicts(self, docket: Docket, answers: np.ndarray) -> dict[str, list[dict[str, Any]]]:
+        if self.study.is_pairwise:
+            return {
+                "votes": [vote for pair in zip(self.tasks, answers, strict=True) for vote in _votes(*pair)]
+            }
+        labels = [{"title": each.title, "method": each.method, "item": each.item} for each in self.stimuli]
+        return {"ratings": _ratings(labels, docket, answers)}
+
+    def _film(self, stimulus: Stimulus) -> Film:
+        story = self._stories.get(stimulus)
+        return story_film(story, stimulus.title) if story else video_film(stimulus)
+
+
+def _still_shows(stimulus: Stimulus, story: Story) -> bool:
+    path, parts = story.video_path, story.parts.all()
+    # Removing a lost original takes its clips out of a story, but not out of the story's video.
+    has_all_parts = abs(sum(part.end - part.start for part in parts) - stimulus.seconds) < ROUNDING_SECONDS
+    if not (path and has_all_parts and all(part.clip.source.is_present for part in parts)):
+        return False
+    return filecmp.cmp(path, stimulus.own_path, shallow=False)
+
+
+def _as_rubric(criterion: Criterion) -> rubric.Criterion:
+    anchors = dict(criterion.anchored)
+    return rubric.Criterion(criterion.name, criterion.question, anchors, criterion.low, criterion.high)
+
+
+def _ratings(labels: Sequence[dict[str, Any]], docket: Docket, answers: np.ndarray) -> list[dict[str, Any]]:
+    def by_name(rows: np.ndarray) -> list[dict[str, float]]:
+        names = [criterion.name for criterion in docket.criteria]
+        return [dict(zip(names, row, strict=True)) for row in rows.round(4).tolist()]
+
+    means, spreads = by_name(answers.mean(axis=1)), by_name(answers.std(axis=1))
+    return [
+        {**label, "scores": scores, "spread": spread}
+        for label, scores, spread in zip(labels, means, spreads, strict=True)
+    ]
+
+
+def _votes(task: Task, wins: np.ndarray) -> list[dict[str, str]]:
+    """One vote for each side order, by the majority of its repeats, which are no independent votes."""
+    one, other = map(task.contender, task.stimuli)
+    shares = wins.reshape(-1, 2).mean(axis=0)
+    winners = [TIE if share == 0.5 else one if share > 0.5 else other for share in shares]
+    return [
+        {"item": task.item, "a": a, "b": b, "winner": winner}
+        for (a, b), winner in zip([(one, other), (other, one)], winners, strict=True)
+    ]

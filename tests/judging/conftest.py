@@ -1,0 +1,79 @@
+import re
+from itertools import combinations
+
+import pytest
+
+from compute.progress import silent
+from compute.story import StoryPlan
+from storyapp.models import Clip, Collection
+from storyapp.services.ingest import add_files
+from storyapp.services.stories import save_stories
+from tests.albums import DESCRIPTIONS, SUBJECTS, subject_of
+from tests.media import write_video
+from tests.scripted_server import scripted_server  # noqa: F401
+
+
+def worth(text):
+    """What a reader who knows the album makes of one video: its different shots of its main subject."""
+    shots = set(re.findall(r"Shot \d+\. (.+)", text))
+    subjects = [subject_of(shot) for shot in shots]
+    return max(map(subjects.count, subjects), default=1)
+
+
+def attentive(request):
+    """A scripted judge that reads the descriptions. On expressiveness it always says the same."""
+    if request.schema["title"] == "Choice":
+        first, second = map(worth, request.text.split("The second video."))
+        return {"winner": "first" if first >= second else "second"}
+    return {
+        name: 3 if name == "expressiveness" else worth(request.text) for name in request.schema["properties"]
+    }
+
+
+@pytest.fixture
+def server(scripted_server):  # noqa: F811
+    scripted_server.answer = attentive
+    return scripted_server
+
+
+@pytest.fixture
+def approval(server):
+    return {"server": server.url, "token_cap": 1_000_000}
+
+
+@pytest.fixture(scope="session")
+def footage(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("footage")
+    return [write_video(folder / f"{number:02}.mp4", seconds=0.6, seed=number) for number in range(12)]
+
+
+@pytest.fixture
+def collection(db, footage):
+    """Twelve described clips, four on each of three subjects."""
+    collection = Collection.objects.create(name="Album")
+    add_files(collection, footage, silent)
+    for clip, description in zip(collection.clips.order_by("source__path"), DESCRIPTIONS, strict=True):
+        Clip.objects.filter(pk=clip.pk).update(description=description, is_corrected=True)
+    return collection
+
+
+@pytest.fixture
+def propose(collection):
+    def propose(method, groups, **fields):
+        clips = list(collection.clips.order_by("source__path"))
+        plans = [StoryPlan(f"Story {n}", [clips[i].pk for i in group]) for n, group in enumerate(groups)]
+        ideation = collection.ideations.create(method=method, **fields)
+        save_stories(ideation, plans, clips)
+        return ideation
+
+    return propose
+
+
+@pytest.fixture
+def stories(collection, propose):
+    """Nine on one subject each, by one method, and three with a stray or two by another."""
+    starts = range(0, 4 * len(SUBJECTS), 4)
+    triples = [group for start in starts for group in list(combinations(range(start, start + 4), 3))[:2]]
+    propose("ideation-graph", [*(range(start, start + 4) for start in starts), *triples])
+    propose("direct", [(0, 1, 4), (0, 4, 8), (5, 6, 9)])
+    return collection

@@ -1,0 +1,102 @@
+"""Viewings, planted faults and the trust check, with judges whose habits are known."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from compute.judging.docket import Docket
+from compute.judging.faults import plant_faults
+from compute.judging.film import Film, Shot
+from compute.judging.judge import Basis, Judge
+from compute.rubric import PREFERENCE, Criterion
+
+
+def film(*keys, item=""):
+    shots = (Shot(str(key), tuple(Path(f"{key}-{n}") for n in range(3)), str(key)) for key in keys)
+    return Film("A title", tuple(shots), item)
+
+
+def keys(film):
+    return [shot.key for shot in film.shots]
+
+
+def separate_films(count):
+    return [film(*(f"{number}.{place}" for place in range(6))) for number in range(count)]
+
+
+class Counter(Judge):
+    """Scores the number of different shots, and of two films always takes the first."""
+
+    def rate(self, stage, viewings, criteria):
+        return np.array([[len(set(viewing.descriptions))] * len(criteria) for viewing in viewings], float)
+
+    def choose(self, stage, pairs, criterion):
+        return np.ones(len(pairs))
+
+    def basis(self, criterion):
+        return Basis("")
+
+
+def test_repeats_show_every_frame_and_then_other_combinations():
+    story = film(*"abcdef")
+    seen = [tuple(story.viewing(repeat).frames) for repeat in range(20)]
+    assert {frame for frames in seen[:3] for frame in frames} == {f for s in story.shots for f in s.frames}
+    assert len(set(seen)) > 15
+
+
+@given(st.lists(st.lists(st.integers(0, 30), min_size=1, max_size=10), min_size=1, max_size=8))
+def test_a_planting_has_its_fault_and_no_other(groups):
+    films = [film(*group) for group in groups]
+    plantings = plant_faults(films)
+    assert plantings == plant_faults(films)
+    for planting in plantings:
+        intact, spoiled = keys(planting.intact), keys(planting.spoiled)
+        changed = {new for old, new in zip(intact, spoiled, strict=True) if new != old}
+        assert changed
+        assert planting.spoiled.title == planting.intact.title
+        if planting.fault == "strays":
+            assert changed.isdisjoint(intact)
+        elif planting.fault == "repeats":
+            assert len(changed) == 1
+            assert spoiled.count(changed.pop()) > 1
+        else:
+            assert sorted(spoiled) == sorted(intact)
+
+
+def test_strays_never_come_from_the_same_material():
+    plantings = plant_faults([film(*"abc", item="day"), film(*"def", item="day")])
+    assert {planting.fault for planting in plantings} == {"repeats", "shuffle"}
+
+
+def rates(count, criterion):
+    docket = Docket([(each,) for each in separate_films(count)], [criterion], 2)
+    return {rate.fault: rate for rate in docket.trust(Counter())}
+
+
+def test_a_judge_is_credited_only_with_the_faults_that_it_notices():
+    found = rates(10, Criterion("variety", "How varied is it?"))
+    assert {fault: (rate.rate, rate.beats_chance) for fault, rate in found.items()} == {
+        "strays": (0.5, False),
+        "repeats": (1, True),
+        "shuffle": (0.5, False),
+    }
+    # Clopper and Pearson's bound for ten stories, though thirty pairs were judged.
+    assert (found["repeats"].pairs, found["repeats"].ci_low) == (30, pytest.approx(0.025**0.1))
+
+
+@pytest.mark.parametrize(("count", "passes"), [(5, False), (6, True)])
+def test_a_perfect_record_needs_six_stories(count, passes):
+    assert rates(count, Criterion("variety", "How varied is it?"))["repeats"].beats_chance == passes
+
+
+def test_a_criterion_that_asks_for_a_fault_is_checked_the_other_way_round():
+    assert rates(10, Criterion("repetition", "How repetitive is it?"))["repeats"].rate == 0
+
+
+def test_always_choosing_the_first_side_earns_no_trust():
+    films = separate_films(12)
+    docket = Docket(list(zip(films[::2], films[1::2], strict=True)), [PREFERENCE], 2)
+    assert {(rate.rate, rate.beats_chance) for rate in docket.trust(Counter())} == {(0.5, False)}
