@@ -14,6 +14,7 @@ class Asset:
     description: str = ""
     tags: tuple[str, ...] = ()  # Story types, emotions, characters, and the subjects and objects of actions.
     verbs: tuple[str, ...] = ()
+    name: str = "a clip"  # For messages to the person. No model sees it.
 
     @property
     def middle_frame(self) -> Path:

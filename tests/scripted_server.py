@@ -18,7 +18,7 @@ KEY = "sk-scripted-0123456789abcdef"
 @dataclass
 class Request:
     body: dict
-    headers: dict
+    authorization: str
     time: float = field(default_factory=time.monotonic)
 
     @property
@@ -93,7 +93,7 @@ class ScriptedServer(ThreadingHTTPServer):
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        response = self.server.respond(Request(body, dict(self.headers)))
+        response = self.server.respond(Request(body, self.headers["Authorization"]))
         is_json = isinstance(response.body, dict)
         payload = (json.dumps(response.body) if is_json else response.body).encode()
         kind = "application/json" if is_json else "text/html"

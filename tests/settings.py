@@ -12,6 +12,9 @@ os.environ["STORYREEL_LLM_MODEL"] = "HuggingFaceTB/SmolLM2-135M-Instruct"
 os.environ["STORYREEL_CAPTION_MODEL"] = "HuggingFaceTB/SmolVLM-256M-Instruct"
 for _name in ("STORYREEL_URL", "STORYREEL_LLM", "STORYREEL_VISUAL_MODEL", "STORYREEL_JUDGE_MODEL"):
     os.environ.pop(_name, None)
+# No test may reach the person's own server or use their key.
+for _name in [name for name in os.environ if name.startswith("OPENAI_")]:
+    del os.environ[_name]
 # Playwright runs an event loop in the test's thread, which Django mistakes for async code.
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"
 

@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, Field
 
 from compute.asset import Asset
-from compute.language.assistant import Assistant
+from compute.language.assistant import Assistant, Workload
 from compute.options import checked_options
 from compute.ordering import MAX_ITEMS
 from compute.story import MIN_CLIPS, Brief, StoryPlan
@@ -58,6 +58,7 @@ class Method:
     options: type[StoryOptions]
     propose: Callable[[Commission, Any], Proposal]
     needs_tags: bool = False
+    workload: Callable[[Any], Workload] = lambda options: Workload()
 
     def checked_options(self, given: Mapping[str, Any]) -> StoryOptions:
         return checked_options(self.options, given, self.key)

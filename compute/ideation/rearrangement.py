@@ -9,10 +9,8 @@ from compute.asset import Asset
 from compute.features.affinity import affinities, belonging
 from compute.ideation.clustering import GraphOptions, graph_clusters, split_to_fit
 from compute.ideation.method import Commission, Edge, Proposal
-from compute.language.assistant import Candidates
+from compute.language.assistant import MAX_CANDIDATES, Candidates
 from compute.story import MIN_CLIPS
-
-MAX_CANDIDATES = 30
 
 
 def stories_from_graph(commission: Commission, edges: Sequence[Edge], options: GraphOptions) -> Proposal:
@@ -29,13 +27,12 @@ def stories_from_clusters(
     def promise(ids: Sequence[int]) -> float:
         return _promise([by_id[clip_id] for clip_id in ids], commission.brief.max_clips)
 
+    limit = min(MAX_CANDIDATES, commission.assistant.prompt_capacity())
     parts = [
         part
         for cluster in clusters
         if len(cluster) >= MIN_CLIPS
-        for part in split_to_fit(
-            cluster, np.stack([by_id[clip_id].embedding for clip_id in cluster]), MAX_CANDIDATES
-        )
+        for part in split_to_fit(cluster, np.stack([by_id[clip_id].embedding for clip_id in cluster]), limit)
     ]
     chosen = sorted(parts, key=promise, reverse=True)[: commission.count]
     groups = [

@@ -3,13 +3,15 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from compute.asset import Asset
 from compute.language.replies import ReplyStore
 from compute.story import Brief, StoryPlan
 
 T = TypeVar("T")
+
+MAX_CANDIDATES = 30
 
 
 @dataclass(frozen=True)
@@ -46,11 +48,25 @@ class Candidates:
     precedence: Mapping[tuple[int, int], int] = field(default_factory=dict)
 
 
+@dataclass(frozen=True)
+class Workload:
+    """Which tasks a method will ask for, so that a paid run can be estimated before it starts."""
+
+    imagined_shots: int = 0
+    links: int = 0
+    is_one_prompt: bool = False  # It calls `propose` in place of `arrange`.
+
+
 class Assistant(ABC):
     """Every task returns one answer for each thing asked about, in order."""
 
     replies: ReplyStore
     model_names: dict[str, str]
+    tags_as_it_describes = False
+
+    def caveats(self, log: Sequence[Mapping[str, Any]]) -> list[str]:
+        """What the person should know about these entries of the log of replies."""
+        return []
 
     @abstractmethod
     def describe(self, assets: Sequence[Asset]) -> list[str]: ...
@@ -72,7 +88,7 @@ class Assistant(ABC):
 
     @abstractmethod
     def prompt_capacity(self) -> int:
-        """How many clips `propose` can take at once."""
+        """How many clips `propose`, or one group of `arrange`, can take at once."""
 
     @abstractmethod
     def propose(self, assets: Sequence[Asset], count: int, brief: Brief) -> list[StoryPlan]:

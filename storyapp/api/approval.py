@@ -6,6 +6,7 @@ from storyapp.services.approval import Approval, ApprovalNeeded
 
 class ApprovalSerializer(serializers.Serializer[Approval]):
     server = serializers.CharField()
+    pictures = serializers.IntegerField(min_value=0)
     token_cap = serializers.IntegerField(min_value=1)
 
 

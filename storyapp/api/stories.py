@@ -7,6 +7,7 @@ from rest_framework import generics, mixins, serializers, status, viewsets
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from storyapp.api.approval import ApprovalSerializer
 from storyapp.api.clips import ClipSerializer
 from storyapp.api.jobs import JobSerializer
 from storyapp.models import Collection, Story
@@ -43,6 +44,7 @@ class IdeationRequestSerializer(serializers.Serializer[IdeationRequest]):
     count = serializers.IntegerField(required=False)
     seed = serializers.IntegerField(required=False)
     options = serializers.DictField(required=False)
+    approval = ApprovalSerializer(required=False)
 
 
 class StoryViewSet(mixins.RetrieveModelMixin, viewsets.GenericViewSet[Story]):
@@ -58,8 +60,10 @@ class CollectionStories(generics.ListAPIView[Story]):
         return with_clips(Story.objects.filter(ideation__collection=collection))
 
     def post(self, request: Request, pk: int) -> Response:
-        """Start proposing stories. The answer is the job to watch."""
+        """Start proposing stories. The answer is the job to watch, or 409 with an estimate to approve."""
         asked = IdeationRequestSerializer(data=request.data)
         asked.is_valid(raise_exception=True)
-        job = start_ideation(get_object_or_404(Collection, pk=pk), IdeationRequest(**asked.validated_data))
+        approval = asked.validated_data.pop("approval", None)
+        collection = get_object_or_404(Collection, pk=pk)
+        job = start_ideation(collection, IdeationRequest(**asked.validated_data), approval)
         return Response(JobSerializer(job).data, status.HTTP_202_ACCEPTED)

@@ -1,18 +1,12 @@
 from typing import Any
 
 from django import forms
-from pydantic.fields import FieldInfo
 
 from compute.errors import UserError
 from compute.ideation.method import Method
 from compute.ideation.methods import DEFAULT_METHOD, all_methods
+from storyapp.forms.options import option_fields
 from storyapp.services.ideation import LONGEST_SUBJECT, IdeationRequest
-
-FIELD_TYPES: dict[object, type[forms.Field]] = {
-    bool: forms.BooleanField,
-    int: forms.IntegerField,
-    float: forms.FloatField,
-}
 
 
 class IdeationForm(forms.Form):
@@ -29,7 +23,7 @@ class IdeationForm(forms.Form):
         self.chosen: Method = all_methods().get(method_key or "", all_methods()[DEFAULT_METHOD])
         super().__init__(*args, initial={"method": self.chosen.key}, label_suffix="")
         self.fields["about"].widget.attrs["placeholder"] = "a day by the water"
-        self.fields |= {name: _field(option) for name, option in self.chosen.options.model_fields.items()}
+        self.fields |= option_fields(self.chosen.options)
 
     def finer_fields(self) -> list[forms.BoundField]:
         return [field for field in self if field.name not in ("method", "about")]
@@ -43,9 +37,3 @@ class IdeationForm(forms.Form):
             self.request = IdeationRequest(**values, options=options)
         except UserError as error:
             raise forms.ValidationError(str(error)) from error
-
-
-def _field(option: FieldInfo) -> forms.Field:
-    return FIELD_TYPES[option.annotation](
-        initial=option.default, help_text=option.description or "", required=option.annotation is not bool
-    )

@@ -48,6 +48,7 @@ class Clip(models.Model):
         blank=True,
         help_text="story_types, emotions, characters and actions, as a model saw them.",
     )
+    described_by = models.TextField(blank=True, help_text="The model that wrote the description.")
     is_corrected = models.BooleanField(default=False, help_text="A person wrote the description or tags.")
     flags = models.JSONField(default=list, blank=True, help_text="Those in force.")
     overruled_flags = models.JSONField(default=list, blank=True, help_text="Those a person took off.")

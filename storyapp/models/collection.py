@@ -24,6 +24,10 @@ class Collection(models.Model):
         return Path(settings.CACHE_ROOT, "collections", str(self.pk))
 
     @property
+    def replies_folder(self) -> Path:
+        return self.cache_folder / "replies"
+
+    @property
     def upload_folder(self) -> Path:
         """Originals that arrived through the browser."""
         return Path(settings.MEDIA_ROOT, "uploads", str(self.pk))

@@ -1,17 +1,18 @@
 from django.conf import settings
 
-from compute.errors import UserError
 from compute.language.assistant import Assistant
+from compute.language.local.backend import LocalAssistant
+from compute.language.remote.backend import RemoteAssistant
+from compute.language.remote.limits import Budget
 from compute.language.replies import ReplyStore
 from compute.progress import Progress
 from storyapp.models import Collection
+from storyapp.services.remote import is_remote, remote_client
 
 
-def assistant_for(collection: Collection, progress: Progress) -> Assistant:
-    """The back end that the settings name, with its replies kept among the collection's derived files."""
-    from compute.language.local.backend import LocalAssistant
-
-    if settings.LLM_BACKEND != "local":
-        raise UserError(f'STORYREEL_LLM must be "local", not "{settings.LLM_BACKEND}".')
-    replies = ReplyStore(collection.cache_folder / "replies", progress)
+def assistant_for(collection: Collection, progress: Progress, budget: Budget | None = None) -> Assistant:
+    """The back end that the settings name. Without a budget, a remote one sends nothing."""
+    if is_remote():
+        return RemoteAssistant(remote_client(collection.replies_folder, progress, budget))
+    replies = ReplyStore(collection.replies_folder, progress)
     return LocalAssistant(replies, caption_model=settings.CAPTION_MODEL, writer_model=settings.LLM_MODEL)

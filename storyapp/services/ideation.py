@@ -1,7 +1,7 @@
 """Proposes stories from a collection, and records where they came from."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from typing import Any
 
 from django.db import transaction
@@ -22,7 +22,7 @@ from storyapp.services.embeddings import visual_model_name
 from storyapp.services.library import usable_clips
 from storyapp.services.originals import check_originals
 from storyapp.services.stories import save_stories
-from storyapp.services.understanding import as_assets, describe_clips, tag_clips
+from storyapp.services.understanding import as_assets, describe_clips, description_caveats, tag_clips
 
 MAX_COUNT = 100
 MAX_SEED = 2**32 - 1
@@ -49,6 +49,11 @@ class IdeationRequest:
     def checked_options(self) -> StoryOptions:
         return method_named(self.method).checked_options(self.options)
 
+    @property
+    def brief(self) -> Brief:
+        options = self.checked_options()
+        return Brief(options.max_clips, options.narrate, self.about.strip())
+
 
 def story_clips(collection: Collection) -> list[Clip]:
     """The clips that stories may use, if there are enough."""
@@ -66,36 +71,51 @@ def propose_stories(
     describe_clips(clips, assistant, progress)
     if method.needs_tags:
         tag_clips(clips, assistant, progress)
-    record = {
-        **asdict(request),
-        "options": options.model_dump(),
-        "model_names": {
-            **assistant.model_names,
-            "pictures": visual_model_name(),
-            "sentences": SENTENCE_MODEL,
-        },
-    }
-    key = content_key(record, [_inputs(clip, method.needs_tags) for clip in clips])
-    if repeat := collection.ideations.filter(key=key, stories__isnull=False).first():
+    if repeat := stored_run(collection, request, assistant, clips):
         return repeat
 
     fetch_model(SENTENCE_MODEL, progress)
-    brief = Brief(options.max_clips, options.narrate, request.about.strip())
-    commission = Commission(as_assets(clips, progress), assistant, brief, record.pop("count"), request.seed)
+    commission = Commission(as_assets(clips, progress), assistant, request.brief, request.count, request.seed)
     earlier_replies = len(assistant.replies.log)
     proposal = ideate(method, commission, options)
+    replies = assistant.replies.log[earlier_replies:]
+    notes = [*proposal.notes, *assistant.caveats(replies), *description_caveats(clips, assistant)]
     with transaction.atomic():
         collection.ideations.filter(is_draft=True).delete()
-        ideation = collection.ideations.create(key=key, notes=list(proposal.notes), **record)
+        ideation = collection.ideations.create(
+            key=_key(request, assistant, clips), notes=notes, **_record(request, assistant)
+        )
         save_stories(ideation, proposal.stories, clips)
         Trace.objects.create(
             ideation=ideation,
-            replies=assistant.replies.log[earlier_replies:],
+            replies=replies,
             clusters=proposal.clusters,
             links=merged_links(proposal.edges),
         )
     return ideation
 
 
-def _inputs(clip: Clip, with_tags: bool) -> Sequence[object]:
-    return [clip.pk, clip.description, clip.tags if with_tags else []]
+def stored_run(
+    collection: Collection, request: IdeationRequest, assistant: Assistant, clips: Sequence[Clip]
+) -> Ideation | None:
+    return collection.ideations.filter(key=_key(request, assistant, clips), stories__isnull=False).first()
+
+
+def _record(request: IdeationRequest, assistant: Assistant) -> dict[str, Any]:
+    return {
+        "method": request.method,
+        "about": request.about,
+        "seed": request.seed,
+        "options": request.checked_options().model_dump(),
+        "model_names": {
+            **assistant.model_names,
+            "pictures": visual_model_name(),
+            "sentences": SENTENCE_MODEL,
+        },
+    }
+
+
+def _key(request: IdeationRequest, assistant: Assistant, clips: Sequence[Clip]) -> str:
+    with_tags = method_named(request.method).needs_tags
+    inputs = [[clip.pk, clip.description, clip.tags if with_tags else []] for clip in clips]
+    return content_key({**_record(request, assistant), "count": request.count}, inputs)

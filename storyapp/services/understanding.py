@@ -1,7 +1,10 @@
 """VISIAR's first stage: what each clip shows. A person's corrections are never overwritten."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict
+
+import numpy as np
 
 from compute.asset import Asset
 from compute.language.assistant import Assistant
@@ -12,24 +15,49 @@ from storyapp.services.pictures import clip_frames
 
 
 def as_assets(clips: Sequence[Clip], progress: Progress) -> list[Asset]:
+    return list(map(as_asset, clips, clip_embeddings(clips, progress)))
+
+
+def as_asset(clip: Clip, embedding: np.ndarray) -> Asset:
+    return Asset(
+        id=clip.pk,
+        frames=tuple(clip_frames(clip)),
+        embedding=embedding,
+        description=clip.description,
+        tags=tuple(clip.tags),
+        verbs=tuple(verb for _, verb, _ in clip.understanding.get("actions", []) if verb),
+        name=str(clip),
+    )
+
+
+def needs_describing(clip: Clip, assistant: Assistant) -> bool:
+    """Another model's description is replaced, or a story's record would credit the wrong model."""
+    return not clip.description or (_is_by_another(clip, assistant) and not clip.is_corrected)
+
+
+def description_caveats(clips: Sequence[Clip], assistant: Assistant) -> list[str]:
+    others = Counter(clip.described_by for clip in clips if _is_by_another(clip, assistant))
     return [
-        Asset(
-            id=clip.pk,
-            frames=tuple(clip_frames(clip)),
-            embedding=embedding,
-            description=clip.description,
-            tags=tuple(clip.tags),
-            verbs=tuple(verb for _, verb, _ in clip.understanding.get("actions", []) if verb),
-        )
-        for clip, embedding in zip(clips, clip_embeddings(clips, progress), strict=True)
+        f"Clips that {model} described and a person corrected were not described again: {count}."
+        for model, count in others.items()
     ]
 
 
+def _is_by_another(clip: Clip, assistant: Assistant) -> bool:
+    return clip.described_by not in ("", assistant.model_names["captions"])
+
+
 def describe_clips(clips: Sequence[Clip], assistant: Assistant, progress: Progress) -> None:
-    missing = [clip for clip in clips if not clip.description]
+    missing = [clip for clip in clips if needs_describing(clip, assistant)]
     for clip, description in zip(missing, assistant.describe(as_assets(missing, progress)), strict=True):
-        Clip.objects.filter(pk=clip.pk, description="").update(description=description)
-        clip.refresh_from_db(fields=["description"])
+        row = Clip.objects.filter(pk=clip.pk)
+        written = {"description": description, "described_by": assistant.model_names["captions"]}
+        # Tags that came with the old description go with it.
+        row.filter(is_corrected=False).update(**written, tags=[], understanding={})
+        row.filter(description="").update(**written)
+        clip.refresh_from_db(fields=[*written, "tags", "understanding"])
+    if assistant.tags_as_it_describes:
+        tag_clips(missing, assistant, progress)
 
 
 def tag_clips(clips: Sequence[Clip], assistant: Assistant, progress: Progress) -> None:

@@ -1,3 +1,4 @@
+from django.conf import settings
 from django.core.paginator import Paginator
 from django.db.models import Count, Q
 from django.http import Http404, HttpRequest, HttpResponse
@@ -8,7 +9,9 @@ from django_htmx.http import reswap
 
 from storyapp.forms.ideation import IdeationForm
 from storyapp.models import Collection, Story
+from storyapp.services.approval import ApprovalNeeded
 from storyapp.services.pipeline import start_ideation, start_render
+from storyapp.views.approval import approval_page, posted_approval
 from storyapp.views.files import send_file
 from storyapp.views.notices import errors_as_messages
 
@@ -20,9 +23,7 @@ def gallery(request: HttpRequest, pk: int) -> HttpResponse:
     if request.method == "POST":
         form = IdeationForm(request.POST.get("method"), request.POST)
         if form.is_valid():
-            with errors_as_messages(request):
-                start_ideation(collection, form.request)
-            return redirect("stories", pk)
+            return _propose(request, collection, form)
     else:
         form = IdeationForm(request.GET.get("method"))
 
@@ -38,7 +39,16 @@ def gallery(request: HttpRequest, pk: int) -> HttpResponse:
     runs = collection.ideations.prefetch_related("stories__parts__clip")
     page = Paginator(runs, RUNS_PER_PAGE).get_page(request.GET.get("page"))
     context = {"collection": collection, "form": form, "page": page, "version": version, **counts}
-    return render(request, "storyapp/stories.html", context)
+    return render(request, "storyapp/stories.html", {**context, "backend": settings.LLM_BACKEND})
+
+
+def _propose(request: HttpRequest, collection: Collection, form: IdeationForm) -> HttpResponse:
+    with errors_as_messages(request):
+        try:
+            start_ideation(collection, form.request, posted_approval(request))
+        except ApprovalNeeded as need:
+            return approval_page(request, need.estimate)
+    return redirect("stories", collection.pk)
 
 
 def story_video(request: HttpRequest, pk: int) -> HttpResponseBase:

@@ -266,7 +266,7 @@ def test_an_echoed_key_reaches_no_error_or_log(server, ask, caplog, echo):
     server.answer = lambda request: echo
     with pytest.raises(UserError) as raised:
         ask(calls())
-    assert server.requests[0].headers["Authorization"] == f"Bearer {KEY}"
+    assert server.requests[0].authorization == f"Bearer {KEY}"
     assert KEY not in "".join(traceback.format_exception(raised.value)) + caplog.text
 
 

@@ -5,6 +5,7 @@ from pydantic import Field
 from compute.ideation.clustering import GraphOptions
 from compute.ideation.method import Commission, Edge, Method, Proposal
 from compute.ideation.rearrangement import stories_from_graph
+from compute.language.assistant import Workload
 
 
 class Options(GraphOptions):
@@ -30,4 +31,5 @@ METHOD = Method(
     "A model links each clip to those that could come before or after it.",
     Options,
     propose,
+    workload=lambda options: Workload(links=options.links),
 )

@@ -6,6 +6,7 @@ from itertools import chain, zip_longest
 import numpy as np
 
 from compute.ideation.method import Commission, Method, Proposal, StoryOptions
+from compute.language.assistant import Workload
 from compute.story import MIN_CLIPS
 
 
@@ -22,5 +23,10 @@ def propose(commission: Commission, options: StoryOptions) -> Proposal:
 
 
 METHOD = Method(
-    "direct", "Direct", "One prompt holds every clip and asks for stories.", StoryOptions, propose
+    "direct",
+    "Direct",
+    "One prompt holds every clip and asks for stories.",
+    StoryOptions,
+    propose,
+    workload=lambda options: Workload(is_one_prompt=True),
 )

@@ -10,7 +10,7 @@ from compute.features.text import embed_sentences
 from compute.ideation.clustering import GraphOptions
 from compute.ideation.method import Commission, Edge, Method, Proposal
 from compute.ideation.rearrangement import stories_from_graph
-from compute.language.assistant import Around
+from compute.language.assistant import Around, Workload
 
 
 class Options(GraphOptions):
@@ -52,4 +52,5 @@ METHOD = Method(
     "A model imagines what comes before and after each clip, and clips that match are linked.",
     Options,
     propose,
+    workload=lambda options: Workload(imagined_shots=options.shots),
 )

@@ -1,18 +1,22 @@
-from argparse import ArgumentParser, ArgumentTypeError, RawDescriptionHelpFormatter
+import sys
+from argparse import ArgumentParser
 from pathlib import Path
-from tempfile import TemporaryFile
 from typing import Any
 
-from compute.errors import UserError
 from compute.ideation.methods import all_methods
 from storyapp.api.stories import StorySerializer
+from storyapp.management.approval import add_approval_options, approve_in_terminal
 from storyapp.management.base import StoryreelCommand
+from storyapp.management.options import add_named_options, check_out_folder
 from storyapp.models import Story
+from storyapp.services.approval import budget_for
 from storyapp.services.assistants import assistant_for
 from storyapp.services.collections import collection_named
+from storyapp.services.estimates import ideation_estimate
 from storyapp.services.footage import check_paths
 from storyapp.services.ideation import IdeationRequest, propose_stories
 from storyapp.services.ingest import ingest
+from storyapp.services.remote import is_remote, remote_server
 from storyapp.services.stories import export_video, render_stories, with_clips
 
 
@@ -26,15 +30,10 @@ class Command(StoryreelCommand):
         parser.add_argument("--about", default="", metavar="TEXT", help="use only clips on this subject")
         parser.add_argument("--count", type=int, default=IdeationRequest.count, help="at most (%(default)s)")
         parser.add_argument("--seed", type=int, default=IdeationRequest.seed, help="(%(default)s)")
-        parser.add_argument(
-            "--option", type=_option, action="append", default=[], metavar="NAME=VALUE", help="see below"
-        )
         parser.add_argument("--out", type=Path, metavar="DIR", help="render the stories into this folder")
-        parser.formatter_class = RawDescriptionHelpFormatter
-        parser.epilog = "methods, with their options:\n" + "\n".join(
-            f"  {key}: " + " ".join(f"{name}={value}" for name, value in method.options())
-            for key, method in all_methods().items()
-        )
+        declared = {key: method.options for key, method in all_methods().items()}
+        add_named_options(parser, "methods, with their options", declared)
+        add_approval_options(parser)
 
     def run(self, **options: Any) -> dict[str, Any]:
         paths, out = options["paths"], options["out"]
@@ -44,12 +43,18 @@ class Command(StoryreelCommand):
             check_paths(paths)
         collection = collection_named(options["collection"], create=bool(paths))
         if out:
-            _check_writable(out)
-        assistant = assistant_for(collection, self.progress)
+            check_out_folder(out)
+        # A wrong setting is found out before the footage is read.
+        server = remote_server() if is_remote() else None
         skipped = ingest(collection, paths, self.progress).as_json()["skipped"] if paths else []
         for file in skipped:
             self.stderr.write(f"Skipped {file['source']}: {file['reason']}")
+        approval = approve_in_terminal(ideation_estimate(collection, request), options) if server else None
+        budget = budget_for(approval)
+        assistant = assistant_for(collection, self.progress, budget)
         ideation = propose_stories(collection, request, assistant, self.progress)
+        if server:
+            print(f"Spent {budget.spent:,} tokens on {server}.", file=sys.stderr)
         if out:
             render_stories(ideation.stories.all(), self.progress)
         return {
@@ -57,6 +62,7 @@ class Command(StoryreelCommand):
             "unused_clips": list(ideation.unused_clips.values_list("pk", flat=True)),
             "skipped": skipped,
             "notes": ideation.notes,
+            "tokens": budget.spent,
         }
 
     def summarize(self, result: dict[str, Any]) -> str:
@@ -69,19 +75,3 @@ class Command(StoryreelCommand):
 
 def _story_json(story: Story, out: Path | None) -> dict[str, Any]:
     return {**StorySerializer(story).data, "video": str(export_video(story, out)) if out else None}
-
-
-def _option(text: str) -> tuple[str, str]:
-    name, equals, value = text.partition("=")
-    if not equals:
-        raise ArgumentTypeError(f"write it as NAME=VALUE, not {text}")
-    return name.replace("-", "_"), value
-
-
-def _check_writable(folder: Path) -> None:
-    """Found out now, not after minutes of work."""
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        TemporaryFile(dir=folder).close()
-    except OSError as error:
-        raise UserError(f"Stories cannot be saved in {folder}: {error.strerror}.") from error

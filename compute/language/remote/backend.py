@@ -1,0 +1,118 @@
+"""The back end for any OpenAI-compatible server. It answers each task as VISIAR does."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from compute.asset import Asset
+from compute.language.assistant import Around, Assistant, Candidates, Tags
+from compute.language.remote.call import PICTURE_TOKENS, count_tokens
+from compute.language.remote.client import Client
+from compute.language.remote.clip_calls import (
+    DESCRIPTION_TOKENS,
+    NUMBER_TOKENS,
+    Catalogue,
+    imagining_call,
+    told,
+    understanding_call,
+)
+from compute.language.remote.shapes import MOST_TAGS, Understanding
+from compute.language.remote.story_calls import Offer, arranging_call, proposing_call
+from compute.story import MIN_CLIPS, Brief, StoryPlan
+
+DESCRIBING = "Describing clips"
+IMAGINING = "Imagining shots"
+CONNECTING = "Connecting clips"
+ARRANGING = "Arranging stories"
+PROPOSING = "Proposing stories"
+
+# The rest of the context is for the instructions, the reply, and our error in counting.
+CLIPS_SHARE = 2 / 3
+# OpenAI takes 500 pictures in a request. A catalogue stops there too, since every clip's call repeats it.
+MOST_CLIPS = 500
+SHORTLIST = 100
+
+
+class RemoteAssistant(Assistant):
+    tags_as_it_describes = True
+
+    def __init__(self, client: Client) -> None:
+        self.client = client
+        self.replies = client.replies
+        self.model_names = {"captions": str(client.server), "language": str(client.server)}
+        self._room = int(client.server.context * CLIPS_SHARE)
+
+    def describe(self, assets: Sequence[Asset]) -> list[str]:
+        return [reply.description for reply in self._understand(assets)]
+
+    def tag(self, assets: Sequence[Asset]) -> list[Tags]:
+        return [
+            Tags(
+                *map(_tags, (reply.story_types, reply.emotions, reply.characters)),
+                [[a.subject.lower(), a.verb.lower(), a.object.lower()] for a in reply.actions[:MOST_TAGS]],
+            )
+            for reply in self._understand(assets)
+        ]
+
+    def imagine(self, assets: Sequence[Asset], count: int) -> list[Around[str]]:
+        replies = self.client.ask(IMAGINING, [imagining_call(asset, count) for asset in assets])
+        return [Around(_distinct(reply.before, count), _distinct(reply.after, count)) for reply in replies]
+
+    def connect(self, assets: Sequence[Asset], count: int) -> list[Around[int]]:
+        """Each clip is asked about with the whole catalogue or, where that will not fit, a shortlist."""
+        if size := self.shortlist_size(assets):
+            from compute.language.shortlist import shortlists
+
+            nearest = enumerate(shortlists(assets, size))
+            asked = [
+                (Catalogue([assets[row] for row in (own, *others)], count), 1) for own, others in nearest
+            ]
+        else:
+            whole = Catalogue(assets, count)
+            asked = [(whole, number) for number in range(1, len(assets) + 1)]
+        replies = self.client.ask(CONNECTING, [catalogue.call(number) for catalogue, number in asked])
+        return [
+            Around(catalogue.ids(reply.before), catalogue.ids(reply.after))
+            for (catalogue, _), reply in zip(asked, replies, strict=True)
+        ]
+
+    def shortlist_size(self, assets: Sequence[Asset]) -> int | None:
+        """None where every description fits one prompt."""
+        tokens = sum(count_tokens(told(asset)) + NUMBER_TOKENS for asset in assets)
+        if len(assets) <= MOST_CLIPS and tokens <= self._room:
+            return None
+        return max(min(self._room // (DESCRIPTION_TOKENS + NUMBER_TOKENS) - 1, SHORTLIST), MIN_CLIPS)
+
+    def arrange(self, groups: Sequence[Candidates], brief: Brief) -> list[StoryPlan]:
+        films = self.client.ask(ARRANGING, [arranging_call(group, brief) for group in groups])
+        return [Offer(group.assets, brief).plan(film) for group, film in zip(groups, films, strict=True)]
+
+    def prompt_capacity(self) -> int:
+        fitting = self._room // (PICTURE_TOKENS + DESCRIPTION_TOKENS + NUMBER_TOKENS)
+        # Any fewer, and splitting a larger group could leave a part too small for a story.
+        return max(min(fitting, MOST_CLIPS), 2 * MIN_CLIPS - 1)
+
+    def propose(self, assets: Sequence[Asset], count: int, brief: Brief) -> list[StoryPlan]:
+        offer = Offer(assets, brief)
+        [reply] = self.client.ask(PROPOSING, [proposing_call(offer, count)])
+        return [offer.plan(film) for film in reply.films]
+
+    def caveats(self, log: Sequence[Mapping[str, Any]]) -> list[str]:
+        mended = Counter(entry["task"] for entry in log if "mended" in entry["reply"])
+        return [
+            f"{task}: the model kept naming clips that were not offered, repeated or too many, so those were "
+            f"left out of {count} of its replies."
+            for task, count in mended.items()
+        ]
+
+    def _understand(self, assets: Sequence[Asset]) -> list[Understanding]:
+        """One call gives all five fields, so whichever of `describe` and `tag` comes second is free."""
+        return self.client.ask(DESCRIBING, [understanding_call(asset) for asset in assets])
+
+
+def _distinct(texts: Sequence[str], most: int) -> list[str]:
+    return list(dict.fromkeys(filter(None, texts)))[:most]
+
+
+def _tags(words: Sequence[str]) -> list[str]:
+    return _distinct([word.lower() for word in words], MOST_TAGS)

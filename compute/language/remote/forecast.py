@@ -1,0 +1,62 @@
+"""What ideation would send, worked out before any of it runs, and without loading a model."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from compute.asset import Asset
+from compute.language.assistant import MAX_CANDIDATES, Candidates, Workload
+from compute.language.remote import backend
+from compute.language.remote.clip_calls import Catalogue, imagining_call, understanding_call
+from compute.language.remote.estimate import Step
+from compute.language.remote.story_calls import Offer, arranging_call, proposing_call
+from compute.story import MIN_CLIPS, Brief
+
+USUAL_DESCRIPTION_LENGTH = 160
+
+
+class Forecast:
+    def __init__(self, assistant: backend.RemoteAssistant, assets: Sequence[Asset]) -> None:
+        self.assistant = assistant
+        self.unanswered = assistant.client.unanswered
+        # A description that is not written yet has a stand-in, which differs from clip to clip.
+        self.assets = [
+            replace(
+                asset, description=asset.description or str(asset.id).ljust(USUAL_DESCRIPTION_LENGTH, "x")
+            )
+            for asset in assets
+        ]
+
+    def understanding(self, assets: Sequence[Asset]) -> Step:
+        calls = self.unanswered([understanding_call(asset) for asset in assets])
+        return Step.of(backend.DESCRIBING, "five frames of each clip, or a photo's one", calls)
+
+    def steps(self, workload: Workload, count: int, brief: Brief) -> Iterator[Step]:
+        if workload.imagined_shots:
+            calls = self.unanswered([imagining_call(asset, workload.imagined_shots) for asset in self.assets])
+            yield Step.of(backend.IMAGINING, "the description of each clip", calls)
+        if workload.links:
+            yield self._connecting(workload.links)
+        yield self._proposing(count, brief) if workload.is_one_prompt else self._arranging(count, brief)
+
+    def _connecting(self, links: int) -> Step:
+        if size := self.assistant.shortlist_size(self.assets):
+            typical = Catalogue(self.assets[: size + 1], links).call(1)
+            sends = f"for each clip, its description and {size} others"
+            return Step.of(backend.CONNECTING, sends, [typical]).times(len(self.assets))
+        whole = Catalogue(self.assets, links)
+        calls = self.unanswered([whole.call(number) for number in range(1, len(self.assets) + 1)])
+        return Step.of(backend.CONNECTING, "all the descriptions, once for each clip", calls)
+
+    def _arranging(self, count: int, brief: Brief) -> Step:
+        """The groups are not known yet, so this is the most that they could come to."""
+        groups = min(count, len(self.assets) // MIN_CLIPS)
+        offered = self.assets[: groups * min(MAX_CANDIDATES, self.assistant.prompt_capacity())]
+        calls = [arranging_call(Candidates(offered[group::groups]), brief) for group in range(groups)]
+        return Step.of(backend.ARRANGING, "at most a frame and the description of each clip", calls)
+
+    def _proposing(self, count: int, brief: Brief) -> Step:
+        parts = math.ceil(len(self.assets) / self.assistant.prompt_capacity())
+        offers = [Offer(self.assets[part::parts], brief) for part in range(parts)]
+        calls = [proposing_call(offer, math.ceil(count / parts)) for offer in offers]
+        return Step.of(backend.PROPOSING, "a frame and the description of every clip", calls)

@@ -1,0 +1,121 @@
+"""The calls that turn clips into stories.
+
+Clips are numbered from 1 within a call. That keeps a stored reply valid whatever the clips' ids are.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from compute.asset import Asset
+from compute.language.assistant import Candidates
+from compute.language.remote import prompts
+from compute.language.remote.call import Call
+from compute.language.remote.clip_calls import NUMBER_TOKENS, SENTENCE_TOKENS, told
+from compute.language.remote.shapes import film_shape, films_shape
+from compute.story import MIN_CLIPS, Brief, StoryPlan, plan_fault
+
+
+class Offer:
+    """The clips of one call, and the reading of the films that a model makes from them."""
+
+    def __init__(self, assets: Sequence[Asset], brief: Brief) -> None:
+        self.assets = assets
+        self.brief = brief
+        self.numbers = range(1, len(assets) + 1)
+        self.most_clips = min(brief.max_clips, len(assets))
+
+    def plan(self, film: Any) -> StoryPlan:
+        plan = self._numbered_plan(film)
+        return replace(plan, clip_ids=[self.assets[number - 1].id for number in plan.clip_ids])
+
+    def fault(self, film: Any) -> str | None:
+        return plan_fault(self._numbered_plan(film), self.numbers, self.brief)
+
+    def mended(self, film: Any) -> Any:
+        """Without its invented, repeated and surplus clips. Nothing is added or moved."""
+        kept: dict[int, Any] = {}
+        for number, shot in zip(self._numbered_plan(film).clip_ids, film.clips, strict=True):
+            if number in self.numbers:
+                kept.setdefault(number, shot)
+        return film.model_copy(update={"clips": list(kept.values())[: self.most_clips]})
+
+    @property
+    def parts(self) -> list[str | Path]:
+        return [
+            part
+            for number, asset in enumerate(self.assets, 1)
+            for part in (f"Clip {number}: {told(asset)}", asset.middle_frame)
+        ]
+
+    @property
+    def rules(self) -> str:
+        rules = [
+            prompts.RULES.format(fewest=MIN_CLIPS, most=self.most_clips),
+            prompts.ABOUT.format(subject=self.brief.about) if self.brief.about else "",
+            prompts.NARRATE if self.brief.narrate else "",
+        ]
+        return "\n".join(filter(None, rules))
+
+    @property
+    def film_tokens(self) -> int:
+        return SENTENCE_TOKENS + self.most_clips * (SENTENCE_TOKENS if self.brief.narrate else NUMBER_TOKENS)
+
+    def _numbered_plan(self, film: Any) -> StoryPlan:
+        if not self.brief.narrate:
+            return StoryPlan(film.title, film.clips)
+        return StoryPlan(
+            film.title, [shot.number for shot in film.clips], [shot.narration for shot in film.clips]
+        )
+
+
+def arranging_call(group: Candidates, brief: Brief) -> Call:
+    offer = Offer(group.assets, brief)
+    return Call(
+        f"the group with {group.assets[0].name}",
+        prompts.ARRANGE.format(rules=offer.rules),
+        [*offer.parts, _precedence(group)],
+        film_shape(len(group.assets), brief),
+        offer.film_tokens,
+        offer.fault,
+        offer.mended,
+    )
+
+
+def proposing_call(offer: Offer, count: int) -> Call:
+    def check(reply: Any) -> str | None:
+        for film in reply.films:
+            if fault := offer.fault(film):
+                return f'in the film "{film.title[:50]}", {fault}'
+        if not 0 < len(reply.films) <= count:
+            return f"it must have 1 to {count} films"
+        return None if reply == mend(reply) else "two of its films have the same clips"
+
+    def mend(reply: Any) -> Any:
+        distinct: dict[tuple[int, ...], Any] = {}
+        for film in map(offer.mended, reply.films):
+            if not offer.fault(film):
+                distinct.setdefault(tuple(offer.plan(film).clip_ids), film)
+        return type(reply)(films=list(distinct.values())[:count])
+
+    return Call(
+        f"a prompt of {len(offer.assets)} clips",
+        prompts.PROPOSE.format(count=count, rules=offer.rules),
+        offer.parts,
+        films_shape(len(offer.assets), count, offer.brief),
+        count * offer.film_tokens,
+        check,
+        mend,
+    )
+
+
+def _precedence(group: Candidates) -> str:
+    """The story graph's strongest orders, as many as there are clips."""
+    numbers = {asset.id: number for number, asset in enumerate(group.assets, 1)}
+    forward = Counter({(numbers[one], numbers[other]): n for (one, other), n in group.precedence.items()})
+    net = forward - Counter({(other, one): n for (one, other), n in forward.items()})
+    strongest = sorted(net, key=lambda pair: (-net[pair], pair))[: len(numbers)]
+    pairs = ", ".join(f"{one} before {other}" for one, other in strongest)
+    return prompts.PRECEDENCE.format(pairs=pairs) if pairs else ""

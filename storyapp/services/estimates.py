@@ -1,0 +1,45 @@
+"""What proposing stories would send to the remote model. Pages call this, so it loads no model."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from compute.asset import Asset
+from compute.ideation.methods import method_named
+from compute.language.remote.backend import RemoteAssistant
+from compute.language.remote.estimate import Step
+from compute.language.remote.forecast import Forecast
+from storyapp.models import Clip, Collection
+from storyapp.services.approval import Estimate
+from storyapp.services.ideation import IdeationRequest, stored_run, story_clips
+from storyapp.services.remote import remote_client, remote_server
+from storyapp.services.understanding import as_asset, needs_describing
+
+
+def ideation_estimate(collection: Collection, request: IdeationRequest) -> Estimate:
+    return Estimate.of(ideation_steps(collection, [request]), remote_server().model)
+
+
+def ideation_steps(collection: Collection, requests: Sequence[IdeationRequest]) -> list[Step]:
+    assistant = RemoteAssistant(remote_client(collection.replies_folder))
+    clips = story_clips(collection)
+    assets = [_asset(clip, assistant) for clip in clips]
+    needs_tags = any(method_named(request.method).needs_tags for request in requests)
+    unread = [
+        asset
+        for clip, asset in zip(clips, assets, strict=True)
+        if not asset.description or (needs_tags and not clip.understanding)
+    ]
+    forecast = Forecast(assistant, assets)
+    steps = [forecast.understanding(unread)]
+    for request in requests:
+        if unread or not stored_run(collection, request, assistant, clips):
+            workload = method_named(request.method).workload(request.checked_options())
+            steps += forecast.steps(workload, request.count, request.brief)
+    return steps
+
+
+def _asset(clip: Clip, assistant: RemoteAssistant) -> Asset:
+    asset = as_asset(clip, embedding=np.empty(0))
+    return replace(asset, description="") if needs_describing(clip, assistant) else asset
