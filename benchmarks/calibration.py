@@ -7,11 +7,13 @@ the functions that the analysis calls. With 1,000 draws a rate near 95% or 5% ha
 
 import sys
 from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from functools import cache, partial
 
 import numpy as np
 import pandas as pd
+from threadpoolctl import threadpool_limits
 
 from benchmarks.simulated_answers import RatingDesign, VoteDesign
 from compute.stats.bradley_terry import rank
@@ -78,6 +80,7 @@ TRIALS: dict[str, Trial] = {
     "ratings, sparse, shared items": partial(equal_methods, replace(SPARSE, **SHARED)),
     "ratings, sparse, shared items, tastes": partial(equal_methods, replace(SPARSE, taste=0.4, **SHARED)),
     "ICC, complete": partial(reliability, COMPLETE, "AC"),
+    "ICC, complete, four raters": partial(reliability, replace(COMPLETE, raters=4, raters_a_video=4), "AC"),
     "ICC, sparse": partial(reliability, SPARSE, "AC"),
     "ICC, new raters for each video": partial(reliability, replace(SPARSE, raters=2000), "1"),
     "votes, complete": partial(preferences, VOTES),
@@ -100,10 +103,10 @@ def rates(name: str, draws: int, seed: int = 2) -> dict[str, float]:
 
 
 def main(draws: str = "1000", word: str = "") -> None:
-    for name in TRIALS:
-        if word in name:
-            found = "; ".join(f"{label} {rate:.1%}" for label, rate in rates(name, int(draws)).items())
-            print(f"{name}: {found}", flush=True)
+    chosen = [name for name in TRIALS if word in name]
+    with ProcessPoolExecutor(initializer=threadpool_limits, initargs=(1,)) as pool:
+        for name, found in zip(chosen, pool.map(partial(rates, draws=int(draws)), chosen), strict=True):
+            print(f"{name}: " + "; ".join(f"{label} {rate:.1%}" for label, rate in found.items()), flush=True)
 
 
 if __name__ == "__main__":

@@ -1,13 +1,14 @@
 """A judge's verdicts as tables: VISIAR's Tables 6 and 7, and the trust check that goes beside them."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
 
 from compute.report.rating_tables import PAIRED_COLUMNS
-from compute.report.table import Columns, Table, cross_table, table
-from compute.report.vote_tables import vote_tables
+from compute.report.table import Columns, Table
+from compute.report.vote_tables import main_tables
 from compute.report.wording import percent
 from compute.stats.analysis import analyse
 from compute.stats.answers import Answers
@@ -41,7 +42,9 @@ def method_tables(analysis: Analysis, marks: Marks) -> list[Table]:
     means["stories"] = means["videos"].astype(str)
     caption = "Model-judged. Means over stories, each averaged over its repeats, with 95% intervals."
     down = {"Method": "method", "Stories": "stories"}
-    tables = [cross_table("model-means", "Mean scores by method", caption, means, down, "criterion", "mean")]
+    tables = [
+        Table("model-means", "Mean scores by method", caption).crossing(means, down, "criterion", "mean")
+    ]
     tests = analysis["paired"]
     if tests.empty:
         return tables
@@ -51,7 +54,9 @@ def method_tables(analysis: Analysis, marks: Marks) -> list[Table]:
     return [
         *tables,
         _tests("model-tests", f"{reference} against each method", tests[involves]),
-        _tests("model-other-tests", "Tests between the other methods", tests[~involves]).folded(),
+        replace(
+            _tests("model-other-tests", "Tests between the other methods", tests[~involves]), is_detail=True
+        ),
     ]
 
 
@@ -64,15 +69,17 @@ def _tests(key: str, title: str, tests: pd.DataFrame) -> Table:
     labels: Columns = {"A": "a", "B": "b", "Criterion": "criterion"}
     if not tests["unit"].eq("unpaired").all():
         labels = {**labels, "Paired by": "unit"}
-    return table(key, title, caption, tests, labels, {name: PAIRED_COLUMNS[name] for name in TEST_NAMES})
+    return Table(key, title, caption).listing(
+        tests, labels, {name: PAIRED_COLUMNS[name] for name in TEST_NAMES}
+    )
 
 
 def ranking_table(votes: Rows, marks: Marks) -> Table:
     analysis = analyse(Answers(pd.DataFrame(votes).assign(rater="judge")), None, Options())
-    scores = vote_tables(analysis)[0]
+    scores = main_tables(analysis)[0]
     title = "".join(["The model's Bradley-Terry scores", *(f" ({mark})" for mark in marks.values())])
     caption = f"Model-judged, with one vote on each side order of a pair. {scores.caption}"
-    return Table("model-ranking", title, caption, scores.header, scores.rows, scores.labels)
+    return replace(scores, key="model-ranking", title=title, caption=caption)
 
 
 def trust_table(trust: Rows, marks: Marks) -> Table:
@@ -90,12 +97,21 @@ def trust_table(trust: Rows, marks: Marks) -> Table:
         )
     names = [marked(name, marks) for name in dict.fromkeys(rate["criterion"] for rate in trust)]
     header = ["Planted fault", "Stories", *names]
-    return Table("model-trust", "Can this judge be trusted?", caption, header, list(rows.values()), labels=2)
+    return Table(
+        "model-trust",
+        "Can this judge be trusted?",
+        caption,
+        header=header,
+        rows=list(rows.values()),
+        labels=2,
+    )
 
 
 def basis_table(criteria: Rows, marks: Marks) -> Table:
     rows = [[marked(criterion["name"], marks), criterion["basis"]] for criterion in criteria]
-    return Table("model-basis", "What the scores are made of", "", ["Criterion", "Basis"], rows, labels=2)
+    return Table(
+        "model-basis", "What the scores are made of", "", header=["Criterion", "Basis"], rows=rows, labels=2
+    )
 
 
 def marked(name: str, marks: Marks) -> str:

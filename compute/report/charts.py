@@ -1,18 +1,20 @@
 """Charts as data. Each sets estimates and their intervals on one axis; page and figure draw the same one."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
 from matplotlib.ticker import MaxNLocator
 
-from compute.report import rating_tables, vote_tables
+from compute.report.judge_tables import beside_people
 from compute.report.wording import estimate, method_name
-from compute.stats.results import Analysis
+from compute.stats.results import Analysis, Scale
 
 MAX_ROWS = 40
 MAX_SERIES = 9
 MAX_GROUPS = 12
+SHARE_TICKS = [0, 0.25, 0.5, 0.75, 1]
 
 
 @dataclass(frozen=True)
@@ -29,104 +31,74 @@ class Point:
 class Chart:
     key: str
     title: str
-    axis: str
+    quantity: str
     ticks: list[float]
-    series: list[str]
-    rows: dict[str, list[Point]]
+    series: list[str] = field(default_factory=list)
+    rows: dict[str, list[Point]] = field(default_factory=dict)
+
+    @property
+    def axis(self) -> str:
+        return f"{self.quantity}, with 95% interval"
+
+    def showing(self, frame: pd.DataFrame, down: str, by: str, value: str) -> "Chart":
+        """Fill the chart with a row for each value of `down`, and a series for each of `by`."""
+        labels, series = frame[down].unique().tolist(), frame[by].unique().tolist()
+        rows: dict[str, list[Point]] = {}
+        for row in frame[frame[down].isin(labels[:MAX_ROWS])].itertuples():
+            centre = getattr(row, value)
+            low, high = np.nan_to_num([row.ci_low, row.ci_high], nan=centre).clip(
+                self.ticks[0], self.ticks[-1]
+            )
+            point = Point(series.index(getattr(row, by)), centre, low, high, estimate(row, value))
+            rows.setdefault(method_name(getattr(row, down)), []).append(point)
+        cut = f" (first {MAX_ROWS} of {len(labels):,})" * (len(labels) > MAX_ROWS)
+        return replace(self, title=self.title + cut, series=series, rows=rows)
 
 
 def charts(analysis: Analysis) -> list[Chart]:
     if not analysis.n:
         return []
-    return _of_votes(analysis) if analysis.answers.are_votes else _of_ratings(analysis)
+    return list(_of_votes(analysis) if analysis.answers.are_votes else _of_ratings(analysis))
 
 
-def _of_ratings(analysis: Analysis) -> list[Chart]:
-    means, scales = rating_tables.beside_people(analysis), analysis.options.scales
-    shared = _ticks(means, "mean", next(iter(scales.values()), None))
-    criteria = dict.fromkeys([analysis.criterion, *analysis["means"]["criterion"]])
-    found = []
-    for number, name in enumerate(criteria, 1):
-        rows = means[means["criterion"] == name]
-        ticks = shared if analysis.one_scale else _ticks(rows, "mean", scales.get(name))
-        found.append(_chart(f"means-{number}", name, "Mean rating", ticks, rows, "method", "judge", "mean"))
+def _of_ratings(analysis: Analysis) -> Iterator[Chart]:
+    means, scales = beside_people(analysis), analysis.options.scales
+    common_scale = next(iter(scales.values()), None)
+    for number, name in enumerate(analysis.headline_first("means")["criterion"].unique(), 1):
+        rows, scale = means[means["criterion"] == name], scales.get(name, common_scale)
+        ticks = _ticks(means if analysis.one_scale else rows, "mean", scale)
+        yield Chart(f"means-{number}", name, "Mean rating", ticks).showing(rows, "method", "judge", "mean")
     videos = analysis.headline("videos").sort_values("mean", ascending=False)
-    if len(analysis.headline("means")) == 1 < len(videos):
-        ticks = _ticks(videos, "mean", scales.get(analysis.criterion))
-        found.append(
-            _chart(
-                "videos",
-                f"Videos: {analysis.criterion}",
-                "Mean rating",
-                ticks,
-                videos,
-                "item",
-                "method",
-                "mean",
-            )
-        )
-    return found
+    if len(analysis.methods) == 1 < len(videos):
+        ticks = _ticks(videos, "mean", scales.get(analysis.criterion, common_scale))
+        chart = Chart("videos", f"Videos: {analysis.criterion}", "Mean rating", ticks)
+        yield chart.showing(videos, "item", "method", "mean")
 
 
-def _of_votes(analysis: Analysis) -> list[Chart]:
-    scores, preferences = vote_tables.beside_people(analysis), analysis["preferences"]
+def _of_votes(analysis: Analysis) -> Iterator[Chart]:
+    scores, preferences = beside_people(analysis), analysis["preferences"]
     groups = analysis["bradley_terry"].groupby("group")["method"]
-    found = []
     for group, methods in list(groups)[:MAX_GROUPS]:
         key, title = (f"-{group}", f", group {group}") if len(groups) > 1 else ("", "")
         rows = scores[scores["method"].isin(methods)]
         ticks = _ticks(rows, "score", None)
-        found.append(
-            _chart(
-                f"bradley-terry{key}",
-                f"Bradley-Terry scores{title}",
-                "Log strength",
-                ticks,
-                rows,
-                "method",
-                "judge",
-                "score",
-            )
-        )
-        rows = (
-            preferences[preferences["method"].isin(methods.head(MAX_SERIES))]
-            if len(preferences)
-            else preferences
-        )
-        if len(rows) and rows["item"].nunique() > 1:
-            found.append(
-                _chart(
-                    f"preferences{key}",
-                    f"Preference per clip set{title}",
-                    "Share of votes won",
-                    [0, 0.25, 0.5, 0.75, 1],
-                    rows,
-                    "item",
-                    "method",
-                    "share",
-                )
-            )
-    return found
+        chart = Chart(f"bradley-terry{key}", f"Bradley-Terry scores{title}", "Log strength", ticks)
+        yield chart.showing(rows, "method", "judge", "score")
+        if preferences.empty:
+            continue
+        rows = preferences[preferences["method"].isin(methods.head(MAX_SERIES))]
+        if rows["item"].nunique() > 1:
+            chart = Chart(f"preferences{key}", f"Preference per clip set{title}", "Share won", SHARE_TICKS)
+            yield chart.showing(rows, "item", "method", "share")
 
 
-def _ticks(frame: pd.DataFrame, field: str, scale: tuple[float, float] | None) -> list[float]:
-    values = frame[[field, "ci_low", "ci_high"]].to_numpy(float)
+def _ticks(frame: pd.DataFrame, value: str, scale: Scale | None) -> list[float]:
+    """The points of a short rating scale, or else round numbers that take in the scale or the intervals."""
+    if scale and scale[1] - scale[0] in range(3, 11):
+        return np.arange(scale[0], scale[1] + 0.5).tolist()
+    values = frame[[value, "ci_low", "ci_high"]].to_numpy(float)
     low, high = scale or (np.nanmin(values), np.nanmax(values))
     if high - low < 1e-9:
         low, high = low - 1, high + 1
-    return (MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(low, high).round(9) + 0).tolist()
-
-
-def _chart(
-    key: str, title: str, axis: str, ticks: list[float], frame: pd.DataFrame, down: str, by: str, field: str
-) -> Chart:
-    labels, series = frame[down].unique().tolist(), frame[by].unique().tolist()
-    rows: dict[str, list[Point]] = {}
-    for row in frame[frame[down].isin(labels[:MAX_ROWS])].itertuples():
-        value = getattr(row, field)
-        low, high = np.nan_to_num([row.ci_low, row.ci_high], nan=value).clip(ticks[0], ticks[-1])
-        point = Point(series.index(getattr(row, by)), value, low, high, estimate(row, field))
-        rows.setdefault(method_name(getattr(row, down)), []).append(point)
-    if len(labels) > MAX_ROWS:
-        title += f" (first {MAX_ROWS} of {len(labels):,})"
-    return Chart(key, title, f"{axis}, with 95% interval", ticks, series, rows)
+    # Adding 0 turns -0.0 into 0.0.
+    return (np.round(MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(low, high), 9) + 0).tolist()

@@ -16,7 +16,7 @@ FORMATS = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", "#8c6d31", "#777777")
 MARKERS = "osD^vPX<>"
 # Publishers refuse matplotlib's default, Type 3 fonts. A dollar sign in a name is not mathematics.
-STYLE = {"font.size": 8, "pdf.fonttype": 42, "text.parse_math": False, "svg.hashsalt": "storyreel"}
+STYLE: dict = {"font.size": 8, "pdf.fonttype": 42, "text.parse_math": False, "svg.hashsalt": "storyreel"}
 # The style is global, and web requests run in threads.
 _styling = threading.Lock()
 

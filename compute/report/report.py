@@ -7,11 +7,12 @@ import numpy as np
 import pandas as pd
 from tabulate import tabulate
 
+from compute.report import rating_tables, vote_tables
 from compute.report.finding import basis, finding
+from compute.report.judge_tables import judge_tables
 from compute.report.methods import methods_paragraph
-from compute.report.rating_tables import rating_tables
+from compute.report.shared_tables import power_table
 from compute.report.table import Table
-from compute.report.vote_tables import vote_tables
 from compute.stats.results import Analysis
 
 # Present in the JSON whatever the data, so that a script need not ask what kind they were.
@@ -22,7 +23,9 @@ TERMINAL_ROWS = 30
 def tables(analysis: Analysis) -> list[Table]:
     if not analysis.n:
         return []
-    candidates = vote_tables(analysis) if analysis.answers.are_votes else rating_tables(analysis)
+    kind = vote_tables if analysis.answers.are_votes else rating_tables
+    candidates = [*kind.main_tables(analysis), *judge_tables(analysis), power_table(analysis)]
+    candidates += kind.closing_tables(analysis)
     return [table for table in candidates if table.rows]
 
 
@@ -47,11 +50,11 @@ def records(frame: pd.DataFrame) -> list[dict[str, Any]]:
 def as_text(analysis: Analysis) -> str:
     parts = [f"{finding(analysis)}\nFrom {basis(analysis)}."]
     parts += [textwrap.fill(f"Note: {warning}", 100) for warning in analysis.warnings]
-    parts += [_text_table(table) for table in tables(analysis) if not table.is_detail]
+    parts += [text_table(table) for table in tables(analysis) if not table.is_detail]
     return "\n\n".join(parts)
 
 
-def _text_table(table: Table) -> str:
+def text_table(table: Table) -> str:
     alignment = ["left"] * table.labels + ["right"] * (len(table.header) - table.labels)
     body = tabulate(table.rows[:TERMINAL_ROWS], table.header, colalign=alignment, disable_numparse=True)
     more = "\n… --json and --out give every row." * (len(table.rows) > TERMINAL_ROWS)

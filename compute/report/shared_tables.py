@@ -4,16 +4,17 @@ from typing import Any
 
 import pandas as pd
 
-from compute.report.table import Columns, Table, cross_table, decimal, interval, p_column, table
+from compute.report.table import Columns, Table, decimal, interval, probability
 from compute.report.wording import BLANK, number
 from compute.stats.results import Analysis, Raters
 
+METHOD = {"Method": "method"}
 TEST_COLUMNS: Columns = {
     "A - B": interval("difference"),
     "t": decimal("t"),
     "df": lambda row: "large" if row.df > 1e5 else number(row.df, 1),
-    "p": p_column("p"),
-    "p (Holm)": p_column("p_holm"),
+    "p": probability("p"),
+    "p (Holm)": probability("p_holm"),
 }
 
 
@@ -21,7 +22,7 @@ def power_table(analysis: Analysis) -> Table:
     people = "participants" if analysis.raters else "answers"
     caption = (
         "For an 80% chance of a significant result after Holm's adjustment, if the true difference is the "
-        f"one seen so far; early estimates are rough. More {people} judge the same videos at the present "
+        f"one seen so far; early estimates are rough. More {people} are for the same videos, at the present "
         f"rate. Where videos differ too much for that to help, enlarge the study, in stories and {people} "
         "alike, by the factor in the last column."
     )
@@ -30,8 +31,8 @@ def power_table(analysis: Analysis) -> Table:
         f"More {people}": _more_needed,
         "Or a study larger by": lambda row: f"{row.growth:.1f}\u00d7" if row.growth > 1 else BLANK,
     }
-    labels: Columns = {"Leader": "a", "Rival": "b"}
-    return table("power", f"How many more {people}", caption, analysis["power"], labels, values)
+    table = Table("power", f"How many more {people}", caption)
+    return table.listing(analysis["power"], {"Leader": "a", "Rival": "b"}, values)
 
 
 def _more_needed(row: Any) -> str:
@@ -40,17 +41,15 @@ def _more_needed(row: Any) -> str:
     return number(row.more_participants, 0) if row.more_participants else "none: already clear"
 
 
-def exclusions_table(frame: pd.DataFrame, field: str, quantity: str) -> Table:
+def exclusions_table(frame: pd.DataFrame, value: str, quantity: str) -> Table:
     if len(frame):
         sets = zip(frame["set"], frame["set_size"], strict=True)
         frame = frame.assign(set=[f"{Raters(name).label} ({size})" for name, size in sets])
     caption = f"{quantity} with 95% intervals, for each set of raters. Its size is in brackets."
-    return cross_table(
-        "exclusions", "With and without exclusions", caption, frame, {"Method": "method"}, "set", field
-    )
+    return Table("exclusions", "With and without exclusions", caption).crossing(frame, METHOD, "set", value)
 
 
-def raters_table(analysis: Analysis, meaning: str, more: Columns) -> Table:
+def raters_table(analysis: Analysis, caption: str, more: Columns) -> Table:
     frame = analysis["raters"]
     if len(frame):
         frame = frame.sort_values(["flagged", "excluded", "inconsistency"], ascending=False, kind="stable")
@@ -58,10 +57,5 @@ def raters_table(analysis: Analysis, meaning: str, more: Columns) -> Table:
         "Rater": "rater",
         "Note": lambda row: "; ".join(filter(None, ["excluded" * row.excluded, row.reason])),
     }
-    values: Columns = {
-        "Answers": "n",
-        "Bias": decimal("bias"),
-        "Inconsistency": decimal("inconsistency"),
-        **more,
-    }
-    return table("raters", "Raters", meaning, frame, labels, values).folded()
+    values: Columns = {"Answers": "n", "Bias": decimal("bias"), "Inconsistency": decimal("inconsistency")}
+    return Table("raters", "Raters", caption, is_detail=True).listing(frame, labels, {**values, **more})

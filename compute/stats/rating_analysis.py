@@ -45,9 +45,9 @@ def analyse_ratings(analysis: Analysis) -> None:
     for name, mask in distinct_sets(masks).items():
         is_chosen = mask.sum() == len(chosen)
         subset = criteria if is_chosen else by_criterion(scores[mask], with_average=one_scale)
-        if ratings := subset.get(analysis.criterion):
-            means = method_means(ratings, fit_means(ratings))
-            analysis.add("exclusions", means, set=name, set_size=ratings.rater.max() + 1)
+        if kept := subset.get(analysis.criterion):
+            means = method_means(kept, fit_means(kept))
+            analysis.add("exclusions", means, set=name, set_size=kept.rater.max() + 1)
     if analysis.judge:
         _add_judges(analysis, analysis.judge.rows, criteria, scales_of(analysis, scores))
 
@@ -98,7 +98,7 @@ def _add_gains(analysis: Analysis) -> None:
         return
     gains = against(comparisons, analysis.baseline, "b")
     base = gains["criterion"].map(means[means["method"] == analysis.baseline].set_index("criterion")["mean"])
-    analysis.add("gains", gains.assign(percent=100 * gains["difference"] / base.where(base > 0)))
+    analysis.add("gains", gains.assign(relative=gains["difference"] / base.where(base > 0)))
     tests = analysis.headline("comparisons")
     rivals = against(tests, analysis.leader, "a").sort_values("difference")
     needed = participants_needed(rivals, analysis.raters or analysis.n, tests["p"].count())

@@ -1,6 +1,6 @@
 """A study's results. Importing this loads pandas and SciPy, so views import it only when asked."""
 
-from typing import IO
+from typing import IO, Any
 
 import pandas as pd
 from django.db import transaction
@@ -66,9 +66,10 @@ def import_judge(study: Study, file: IO[bytes], name: str) -> tuple[int, list[st
 
 def remove_judge(study: Study, name: str) -> None:
     _judge_model(study).objects.filter(study=study, rater=name).delete()
+    study.judge_runs.filter(pk__in=[run.pk for run in study.judge_runs.all() if run.rater == name]).delete()
 
 
-def _judge_model(study: Study) -> type[JudgeScore] | type[JudgeVote]:
+def _judge_model(study: Study) -> Any:
     return JudgeVote if study.is_pairwise else JudgeScore
 
 

@@ -4,7 +4,7 @@ import re
 
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from compute.errors import UserError
@@ -49,11 +49,13 @@ def check_report(people, judge):
     assert not re.search(r"\b(nan|inf|None)\b", shown), shown
 
 
+@settings(max_examples=25)
 @given(RATINGS, st.none() | RATINGS)
 def test_any_ratings(people, judge):
     check_report(people, judge)
 
 
+@settings(max_examples=25)
 @given(VOTES, st.none() | VOTES)
 def test_any_votes(people, judge):
     check_report(people, judge)

@@ -1,3 +1,4 @@
+import math
 from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
@@ -51,7 +52,7 @@ def _analysis_options(answers: Answers, options: dict[str, Any]) -> Options:
     excluded, scale = frozenset(options["exclude"]), options["scale"]
     if unknown := sorted(excluded - set(answers.rows["rater"])):
         raise UserError(f"The file has no rater called {listed(unknown)}.")
-    if scale and (answers.are_votes or not scale[0] < scale[1]):
+    if scale and (answers.are_votes or not -math.inf < scale[0] < scale[1] < math.inf):
         raise UserError("--scale is for ratings, and takes the lowest score and then the highest.")
     return Options(
         baseline=options["baseline"],
