@@ -18,10 +18,8 @@ def calmness(dynamics: np.ndarray) -> np.ndarray:
 
 
 def ranked(commission: Commission, coherence: Gains, gamma: float) -> list[int]:
-    dynamics = stacked(commission.clips, "dynamics")
-    return greedy_order(
-        commission, lambda last, remaining: coherence(last, remaining) + gamma * calmness(dynamics[remaining])
-    )
+    bonus = gamma * calmness(stacked(commission.clips, "dynamics"))
+    return greedy_order(commission, lambda last, remaining: coherence(last, remaining) + bonus[remaining])
 
 
 def order(commission: Commission, options: SubmodularOptions) -> list[int]:

@@ -35,10 +35,13 @@ class Sampler:
         self.shares = shares / shares.sum()
 
     def plain(self, count: int) -> Batch:
-        return self._batch([[self._run(self._track(), self.length)] for _ in range(count)])
+        return self._batch(
+            [self._begun_anywhere([self._run(self._track(), self.length)]) for _ in range(count)]
+        )
 
     def augmented(self, count: int) -> Batch:
-        return self._batch([[self._flipped(run) for run in self._runs()] for _ in range(count)])
+        sequences = ([self._flipped(run) for run in self._runs()] for _ in range(count))
+        return self._batch([self._begun_anywhere(runs) for runs in sequences])
 
     def _track(self) -> Track:
         return self.tracks[self.random.choice(len(self.tracks), p=self.shares)]
@@ -59,6 +62,13 @@ class Sampler:
         first = self.random.integers(len(track) + gap - count * (span + gap) + 1)
         windows = first + np.arange(count)[:, None] * (span + gap) + [0, span - 1]
         return {"semantic": track.semantic[windows], "motion": track.motion[windows]}
+
+    def _begun_anywhere(self, runs: list[Run]) -> list[Run]:
+        """A story starts at its calmest clip, so the clips shot before that one are still candidates."""
+        first = self.random.integers(max(1, len(runs[0]["motion"]) - 1))
+        earlier = {name: rows[:first] for name, rows in runs[0].items()}
+        later = {name: rows[first:] for name, rows in runs[0].items()}
+        return [later, *runs[1:], earlier] if first else runs
 
     def _flipped(self, run: Run) -> Run:
         semantic, motion = run["semantic"], run["motion"]
