@@ -17,9 +17,10 @@ PASSES = 5
 MOST_FITTED_TEXTS = 1000
 # Captions use these about any picture at all.
 CAPTION_WORDS = """
-    appears background camera captures center clip close creating depicts distance featuring features foreground group
-    image large looking photo photograph picture possibly scene seen shot showing shown shows small surrounded
-    video view visible wearing black blue brown gray green grey pink red white yellow clear dark light
+    appears background camera captures center clip close creating depicts distance featuring features
+    foreground group image large looking photo photograph picture possibly scene seen shot showing shown
+    shows small surrounded video view visible wearing
+    black blue brown gray green grey pink red white yellow clear dark light
 """
 
 
