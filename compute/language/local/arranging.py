@@ -13,8 +13,8 @@ from compute.language.local.writer import Writer
 from compute.ordering import best_order
 from compute.story import MIN_CLIPS, Brief
 
-# A clip is a stray when it belongs this much less than the group's typical clip does.
-STRAY_MARGIN = 0.09
+# A clip is a stray when it belongs less than this share as well as the group's most typical clip.
+STRAY_SHARE = 0.8
 TITLE_CHOICES = 5
 TITLE_TOKENS = 10
 NARRATION_TOKENS = 20
@@ -29,7 +29,7 @@ def core_clips(assets: Sequence[Asset], limit: int) -> list[Asset]:
     kept = list(range(len(assets)))
     while len(kept) > MIN_CLIPS:
         fit = belonging(affinity[np.ix_(kept, kept)])
-        if len(kept) <= limit and fit.min() > np.median(fit) - STRAY_MARGIN:
+        if len(kept) <= limit and fit.min() > STRAY_SHARE * fit.max():
             break
         del kept[int(fit.argmin())]
     return [assets[index] for index in kept]

@@ -27,6 +27,8 @@ SHOT_TOKENS = 10
 PROMPT_CAPACITY = 150
 # Candidates scored for each link that is asked for.
 SHORTLIST_FACTOR = 2
+# Raise this whenever the same clips would be arranged differently.
+ARRANGING_RECIPE = 1
 
 
 class LocalAssistant(Assistant):
@@ -93,7 +95,7 @@ class LocalAssistant(Assistant):
             }
             for group in groups
         ]
-        setup = self._setup(asdict(brief), prompts.TITLE, prompts.PLACE, prompts.NARRATE)
+        setup = self._setup(ARRANGING_RECIPE, asdict(brief), prompts.TITLE, prompts.PLACE, prompts.NARRATE)
 
         def ask(batch: Sequence[dict[str, Any]]) -> list[dict[str, Any]]:
             return [asdict(self._arrange(groups[questions.index(question)], brief)) for question in batch]
