@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from compute.errors import UserError
-from compute.judging.faults import Planting, plant_faults
+from compute.judging.faults import SHUFFLE, Planting, plant_faults
 from compute.judging.judge import Judge, Showing, Trial, showings
 from compute.judging.trust import MOST_REPEATS, STAGE, TrustRate, check_trust, trust_trials
 from compute.rubric import Criterion
@@ -34,7 +34,11 @@ class Docket:
 
     @cached_property
     def plantings(self) -> list[Planting]:
-        return plant_faults(list(dict.fromkeys(film for trial in self.trials for film in trial)))
+        """Where pairs differ only in their order, an eye for other faults would earn false trust."""
+        plantings = plant_faults(list(dict.fromkeys(film for trial in self.trials for film in trial)))
+        if self.is_pairwise and all(one.footage == other.footage for one, other in self.trials):
+            return [planting for planting in plantings if planting.fault == SHUFFLE]
+        return plantings
 
     def answers(self, judge: Judge) -> np.ndarray:
         return judge.answers(JUDGING_STAGE, self.trials, self.criteria, self.repeats)

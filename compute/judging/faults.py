@@ -10,6 +10,7 @@ from compute.story import MIN_CLIPS
 # Enough for a steady rate, and few enough to pay for. With fewer films, each is spoiled several times.
 PLANTINGS_PER_FAULT = 30
 MOST_PER_FILM = 4
+SHUFFLE = "shuffle"
 
 Shots = tuple[Shot, ...]
 
@@ -24,7 +25,7 @@ class Planting:
 def plant_faults(films: Sequence[Film], count: int = PLANTINGS_PER_FAULT) -> list[Planting]:
     """About `count` of each kind, always the same for the same films. No model has a say in them."""
     chance = random.Random(0)
-    distinct = {frozenset(_keys(film)): film for film in films if len(_keys(film)) >= MIN_CLIPS}
+    distinct = {film.footage: film for film in films if len(film.footage) >= MIN_CLIPS}
     chosen = chance.sample(list(distinct.values()), min(len(distinct), count))
     return [
         Planting(fault, film, replace(film, shots=shots))
@@ -56,20 +57,16 @@ def _shuffled(film: Film, films: Sequence[Film], chance: random.Random) -> Shots
 FAULTS: dict[str, Callable[[Film, Sequence[Film], random.Random], Shots]] = {
     "strays": _with_strays,
     "repeats": _with_repeats,
-    "shuffle": _shuffled,
+    SHUFFLE: _shuffled,
 }
 
 
 def _foreign_shots(film: Film, films: Sequence[Film]) -> list[Shot]:
     """Films that share footage with this one are likely on its subject, so they lend shots last."""
-    own = _keys(film)
+    own = film.footage
     others = [other for other in films if not (film.item and other.item == film.item)]
-    donors = [other for other in others if own.isdisjoint(_keys(other))] or others
+    donors = [other for other in others if own.isdisjoint(other.footage)] or others
     return list({shot.key: shot for donor in donors for shot in donor.shots if shot.key not in own}.values())
-
-
-def _keys(film: Film) -> set[str]:
-    return {shot.key for shot in film.shots}
 
 
 def _a_third(film: Film) -> int:

@@ -33,6 +33,10 @@ class Film:
     shots: tuple[Shot, ...]
     item: str = ""  # Films of one item were made from the same material.
 
+    @property
+    def footage(self) -> frozenset[str]:
+        return frozenset(shot.key for shot in self.shots)
+
     def viewing(self, repeat: int) -> Viewing:
         glimpses = tuple(_glimpse(shot, place, repeat) for place, shot in enumerate(self.shots))
         return Viewing(self.title, glimpses, tuple(shot.description for shot in self.shots), repeat)

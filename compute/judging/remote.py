@@ -54,7 +54,8 @@ class RemoteJudge(Judge):
         """What is still to be sent. A call whose frames have yet to be taken cannot have a stored reply."""
         steps = []
         for stage, shown in docket.showings_by_stage().items():
-            calls, unprepared = [], []
+            calls: list[Call] = []
+            unprepared: list[Call] = []
             for showing in shown:
                 if docket.is_pairwise:
                     call: Call = _choice(showing, docket.criteria[0])

@@ -20,7 +20,6 @@ Marks = Mapping[str, str]
 FAULT_NAMES = {"strays": "Stray clips", "repeats": "One shot repeated", "shuffle": "Order shuffled"}
 # The paper tests its own method against each of the others.
 REFERENCE = "ideation-graph"
-TEST_NAMES = ("n", "A - B", "d", "t", "p", "p (Holm)", "W", "p (W)", "p (W, Holm)")
 
 
 def rating_analysis(ratings: Rows, criteria: Rows) -> Analysis:
@@ -42,22 +41,16 @@ def method_tables(analysis: Analysis, marks: Marks) -> list[Table]:
     means["stories"] = means["videos"].astype(str)
     caption = "Model-judged. Means over stories, each averaged over its repeats, with 95% intervals."
     down = {"Method": "method", "Stories": "stories"}
-    tables = [
-        Table("model-means", "Mean scores by method", caption).crossing(means, down, "criterion", "mean")
-    ]
+    scores = Table("model-means", "Mean scores by method", caption).crossing(means, down, "criterion", "mean")
     tests = analysis["paired"]
     if tests.empty:
-        return tables
+        return [scores]
     reference = REFERENCE if REFERENCE in analysis.methods else analysis.leader
     tests = _marked(tests.sort_values(["a", "b"], kind="stable"), marks)
     involves = tests["a"].eq(reference) | tests["b"].eq(reference)
-    return [
-        *tables,
-        _tests("model-tests", f"{reference} against each method", tests[involves]),
-        replace(
-            _tests("model-other-tests", "Tests between the other methods", tests[~involves]), is_detail=True
-        ),
-    ]
+    first = _tests("model-tests", f"{reference} against each method", tests[involves])
+    others = _tests("model-other-tests", "Tests between the other methods", tests[~involves])
+    return [scores, first, replace(others, is_detail=True)]
 
 
 def _tests(key: str, title: str, tests: pd.DataFrame) -> Table:
@@ -69,9 +62,8 @@ def _tests(key: str, title: str, tests: pd.DataFrame) -> Table:
     labels: Columns = {"A": "a", "B": "b", "Criterion": "criterion"}
     if not tests["unit"].eq("unpaired").all():
         labels = {**labels, "Paired by": "unit"}
-    return Table(key, title, caption).listing(
-        tests, labels, {name: PAIRED_COLUMNS[name] for name in TEST_NAMES}
-    )
+    values = {name: column for name, column in PAIRED_COLUMNS.items() if name != "Zeros"}
+    return Table(key, title, caption).listing(tests, labels, values)
 
 
 def ranking_table(votes: Rows, marks: Marks) -> Table:
@@ -88,6 +80,13 @@ def trust_table(trust: Rows, marks: Marks) -> Table:
         "intervals. Chance is 50%, and a tie counts half. A star marks a rate that is shown to beat chance; "
         "that takes six stories or more."
     )
+    noticed = {rate["fault"] for rate in trust if rate["beats_chance"]}
+    if missed := [
+        FAULT_NAMES[fault].lower()
+        for fault in {rate["fault"]: None for rate in trust}
+        if fault not in noticed
+    ]:
+        caption += f" It is not shown to notice: {'; '.join(missed)}."
     rows: dict[str, list[str]] = {}
     for rate in trust:
         labels = [FAULT_NAMES[rate["fault"]], str(rate["stories"])]

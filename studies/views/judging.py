@@ -35,8 +35,7 @@ def compare(request: HttpRequest, pk: int) -> HttpResponse:
     if request.method == "POST":
         return _started(request, start)
     runs, wanted = collection.judge_runs, request.GET.get("run", "")
-    run = next((each for each in runs.only("collection") if str(each.pk) == wanted), None)
-    run = runs.get(pk=run.pk) if run else runs.first()
+    run = (runs.filter(pk=wanted[:18]).first() if wanted.isdecimal() else None) or runs.first()
     context = {
         "collection": collection,
         "form": CompareForm(),

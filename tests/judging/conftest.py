@@ -36,11 +36,6 @@ def server(scripted_server):  # noqa: F811
     return scripted_server
 
 
-@pytest.fixture
-def approval(server):
-    return {"server": server.url, "token_cap": 1_000_000}
-
-
 @pytest.fixture(scope="session")
 def footage(tmp_path_factory):
     folder = tmp_path_factory.mktemp("footage")

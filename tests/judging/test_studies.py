@@ -9,6 +9,7 @@ from django.test import Client
 from django.urls import reverse
 
 from compute.errors import UserError
+from compute.judging.tables import ranking_table
 from compute.progress import silent
 from storyapp.models import Story
 from storyapp.services.stories import render_stories
@@ -102,3 +103,8 @@ def test_a_story_that_lost_a_clip_is_judged_as_people_saw_it(make_study, server,
     collection.clips.order_by("source__path")[2].delete()
     judge(study)
     assert not any("surfer" in request.text for request in server.requests)
+
+
+def test_a_judge_that_finds_every_pair_tied_still_gets_a_table():
+    votes = [{"item": "day", "a": a, "b": b, "winner": "tie"} for a, b in ("xy", "yx")]
+    assert [row[1][:4] for row in ranking_table(votes, {}).rows] == ["0.00", "0.00"]

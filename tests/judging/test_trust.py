@@ -100,3 +100,8 @@ def test_always_choosing_the_first_side_earns_no_trust():
     films = separate_films(12)
     docket = Docket(list(zip(films[::2], films[1::2], strict=True)), [PREFERENCE], 2)
     assert {(rate.rate, rate.beats_chance) for rate in docket.trust(Counter())} == {(0.5, False)}
+
+
+def test_a_judge_of_orders_is_tested_on_order_alone():
+    docket = Docket([(film(*"abc"), film(*"cab")), (film(*"def"), film(*"fed"))], [PREFERENCE], 1)
+    assert [rate.fault for rate in docket.trust(Counter())] == ["shuffle"]

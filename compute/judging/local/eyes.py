@@ -51,11 +51,12 @@ class Eyes:
     def _of_frames(
         self, stage: str, setup: object, frames: Iterable[Path], embed: Callable[[list], np.ndarray]
     ) -> dict[Path, np.ndarray]:
+        frames = dict.fromkeys(frames)
         paths = {frame.name: frame for frame in frames}
         vectors = self._stored(
             stage, setup, list(paths), lambda names: embed([Image.open(paths[name]) for name in names])
         )
-        return {paths[name]: vector for name, vector in vectors.items()}
+        return {frame: vectors[frame.name] for frame in frames}
 
     def _stored(
         self, stage: str, setup: object, names: list[str], embed: Callable[[Sequence[str]], np.ndarray]

@@ -12,7 +12,7 @@ from compute.rubric import STORY_CRITERIA
 from compute.story import Brief
 from storyapp.jobs.queue import enqueue
 from storyapp.models import Collection, Job, Story
-from storyapp.services.approval import Approval, Estimate, approved
+from storyapp.services.approval import Approval, Estimate, approved, budget_for, check_still_approved
 from storyapp.services.assistants import assistant_for
 from storyapp.services.estimates import ideation_steps
 from storyapp.services.ideation import IdeationRequest, propose_stories, story_clips
@@ -20,7 +20,7 @@ from storyapp.services.remote import is_remote, remote_server
 from storyapp.services.stories import render_stories
 from studies.models import JudgeRun, Study
 from studies.services.designs import create_study
-from studies.services.judging.runs import docket_estimate, run_budget, run_judge
+from studies.services.judging.runs import docket_estimate, run_judge
 from studies.services.judging.subjects import CollectionStories
 
 USUAL_DESCRIPTION = "word " * 30
@@ -50,7 +50,7 @@ def comparison_estimate(collection: Collection, methods: Sequence[str], repeats:
     steps = ideation_steps(collection, requests)
     stories = len(requests) * min(IdeationRequest.count, 1 + len(clips) // Brief.max_clips)
     docket = Docket([(_usual_film(number),) for number in range(stories)], STORY_CRITERIA, repeats)
-    judging = docket_estimate(docket, collection.cache_folder / "replies")
+    judging = docket_estimate(docket, collection.replies_folder)
     return Estimate.of([*steps, *judging.steps], remote_server().model, *judging.models)
 
 
@@ -58,7 +58,9 @@ def compare_methods(
     progress: Progress, collection_id: int, methods: list[str], repeats: int, approval: Approval | None
 ) -> dict[str, int]:
     """A method that fails is left out, and the run says why."""
-    collection, budget = Collection.objects.get(pk=collection_id), run_budget(approval)
+    collection, budget = Collection.objects.get(pk=collection_id), budget_for(approval)
+    if estimate := comparison_estimate(collection, methods, repeats):
+        check_still_approved(estimate, approval)
     assistant = assistant_for(collection, progress, budget)
     ideations, notes = [], []
     for request in _requests(methods):
@@ -70,7 +72,7 @@ def compare_methods(
         raise UserError(f"Fewer than two methods proposed stories. {' '.join(notes)}")
     run = run_judge(CollectionStories(collection, ideations), repeats, progress, budget, notes)
     render_stories(Story.objects.filter(ideation__in=ideations), progress)
-    return {"judge_run": run.pk}
+    return {"judge_run": run.pk, "tokens": budget.spent}
 
 
 def start_rating_study(run: JudgeRun) -> Job:

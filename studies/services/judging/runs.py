@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 from django.conf import settings
 from django.db import transaction
@@ -15,15 +16,15 @@ from compute.language.replies import ReplyStore
 from compute.progress import Progress
 from storyapp.jobs.queue import enqueue
 from storyapp.models import Collection, Job
-from storyapp.services.approval import Approval, Estimate, approved, budget_for
+from storyapp.services.approval import Approval, Estimate, approved, budget_for, check_still_approved
 from storyapp.services.remote import is_remote, remote_client
 from studies.models import JudgeRun, JudgeScore, JudgeVote, Study
-from studies.services.judging.subjects import CollectionStories, StudyVideos, Subject
+from studies.services.judging.subjects import Subject, subject_of
 
 
 def start_judging(target: Collection | Study, repeats: int, given: Approval | None) -> Job:
     estimate = judging_estimate(target, repeats)
-    asked = {"repeats": repeats, "approval": approved(estimate, given) if estimate else None}
+    asked: dict[str, Any] = {"repeats": repeats, "approval": approved(estimate, given) if estimate else None}
     if isinstance(target, Study):
         return enqueue(judge_study, "Judging the videos", study_id=target.pk, **asked)
     return enqueue(
@@ -34,7 +35,7 @@ def start_judging(target: Collection | Study, repeats: int, given: Approval | No
 def judging_estimate(target: Collection | Study, repeats: int) -> Estimate | None:
     """Refuses what cannot be judged. None where the judge is local."""
     check_repeats(repeats)
-    subject = StudyVideos(target) if isinstance(target, Study) else CollectionStories(target)
+    subject = subject_of(target)
     return docket_estimate(subject.docket(repeats), subject.replies_folder) if is_remote() else None
 
 
@@ -46,13 +47,20 @@ def docket_estimate(docket: Docket, replies_folder: Path) -> Estimate:
 def judge_collection(
     progress: Progress, collection_id: int, repeats: int, approval: Approval | None
 ) -> dict[str, int]:
-    stories = CollectionStories(Collection.objects.get(pk=collection_id))
-    return {"judge_run": run_judge(stories, repeats, progress, run_budget(approval)).pk}
+    return _judge_target(Collection.objects.get(pk=collection_id), repeats, approval, progress)
 
 
 def judge_study(progress: Progress, study_id: int, repeats: int, approval: Approval | None) -> dict[str, int]:
-    videos = StudyVideos(Study.objects.get(pk=study_id))
-    return {"judge_run": run_judge(videos, repeats, progress, run_budget(approval)).pk}
+    return _judge_target(Study.objects.get(pk=study_id), repeats, approval, progress)
+
+
+def _judge_target(
+    target: Collection | Study, repeats: int, approval: Approval | None, progress: Progress
+) -> dict[str, int]:
+    budget = budget_for(approval)
+    if estimate := judging_estimate(target, repeats):
+        check_still_approved(estimate, approval)
+    return {"judge_run": run_judge(subject_of(target), repeats, progress, budget).pk, "tokens": budget.spent}
 
 
 def study_jobs(study: Study) -> list[Job]:
@@ -61,12 +69,8 @@ def study_jobs(study: Study) -> list[Job]:
     ).to_show()
 
 
-def run_budget(approval: Approval | None) -> Budget | None:
-    return budget_for(approval) if is_remote() else None
-
-
 def run_judge(
-    subject: Subject, repeats: int, progress: Progress, budget: Budget | None, notes: Sequence[str] = ()
+    subject: Subject, repeats: int, progress: Progress, budget: Budget, notes: Sequence[str] = ()
 ) -> JudgeRun:
     """A run is stored only whole, so its scores never show without its trust check."""
     subject.take_frames(progress)
@@ -103,7 +107,7 @@ def delete_run(run: JudgeRun) -> None:
     run.delete()
 
 
-def _judge(replies_folder: Path, progress: Progress, budget: Budget | None) -> Judge:
+def _judge(replies_folder: Path, progress: Progress, budget: Budget) -> Judge:
     if is_remote():
         return RemoteJudge(remote_client(replies_folder, progress, budget, settings.JUDGE_MODEL))
     from compute.judging.local.judge import LocalJudge

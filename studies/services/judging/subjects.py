@@ -56,7 +56,7 @@ class CollectionStories(Subject):
 
     @property
     def replies_folder(self) -> Path:
-        return self.collection.cache_folder / "replies"
+        return self.collection.replies_folder
 
     def take_frames(self, progress: Progress) -> None:
         take_story_frames(self.stories, progress)
@@ -93,7 +93,7 @@ class StudyVideos(Subject):
     def replies_folder(self) -> Path:
         """The collection's, if there is just one, so that stories judged there are not paid for again."""
         collections = {story.ideation.collection for story in self._stories.values()}
-        return (collections.pop().cache_folder if len(collections) == 1 else self.study.folder) / "replies"
+        return collections.pop().replies_folder if len(collections) == 1 else self.study.folder / "replies"
 
     def take_frames(self, progress: Progress) -> None:
         if self._stories:
@@ -117,6 +117,10 @@ class StudyVideos(Subject):
     def _film(self, stimulus: Stimulus) -> Film:
         story = self._stories.get(stimulus)
         return story_film(story, stimulus.title) if story else video_film(stimulus)
+
+
+def subject_of(target: Collection | Study) -> Subject:
+    return StudyVideos(target) if isinstance(target, Study) else CollectionStories(target)
 
 
 def _still_shows(stimulus: Stimulus, story: Story) -> bool:
