@@ -1,6 +1,5 @@
-from typing import Any
-
 from django import forms
+from django.http import QueryDict
 
 from compute.composition.methods import DEFAULT_METHOD, all_methods
 from compute.composition.training.options import TrainingOptions
@@ -27,10 +26,10 @@ class OrderForm(forms.Form):
     method = forms.ChoiceField(choices=method_choices)
     seed = forms.IntegerField(initial=OrderRequest.seed, help_text="Only a shuffled order depends on it.")
 
-    def __init__(self, collection: Collection, method_key: str | None, *args: Any) -> None:
+    def __init__(self, collection: Collection, method_key: str | None, data: QueryDict | None) -> None:
         self.collection = collection
         self.chosen = all_methods().get(method_key or "", all_methods()[DEFAULT_METHOD])
-        super().__init__(*args, initial={"method": self.chosen.key}, label_suffix="")
+        super().__init__(data, initial={"method": self.chosen.key}, label_suffix="")
         self.fields |= option_fields(self.chosen.options)
         if self.chosen.needs_weights:
             self.fields |= weights_fields(collection)
@@ -50,14 +49,14 @@ class OrderForm(forms.Form):
 class ComposeForm(OrderForm):
     title = forms.CharField(label="Title (optional)", max_length=MAX_TITLE_LENGTH, required=False)
 
-    def __init__(self, collection: Collection, *args: Any) -> None:
-        super().__init__(collection, *args)
+    def __init__(self, collection: Collection, method_key: str | None, data: QueryDict | None) -> None:
+        super().__init__(collection, method_key, data)
         self.fields["clips"] = forms.ModelMultipleChoiceField(
             collection.clips.all(), error_messages={"required": "Tick the clips to put in order."}
         )
 
 
 class TrainingForm(forms.Form):
-    def __init__(self, *args: Any) -> None:
-        super().__init__(*args, label_suffix="")
+    def __init__(self, data: QueryDict | None) -> None:
+        super().__init__(data, label_suffix="")
         self.fields |= option_fields(TrainingOptions)

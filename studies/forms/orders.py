@@ -1,6 +1,5 @@
-from typing import Any
-
 from django import forms
+from django.http import QueryDict
 
 from storyapp.forms.composition import method_choices, weights_fields
 from storyapp.models import Collection, Story
@@ -12,8 +11,8 @@ class CompareOrdersForm(forms.Form):
         choices=method_choices, initial=USUAL_METHODS, widget=forms.CheckboxSelectMultiple, required=False
     )
 
-    def __init__(self, collection: Collection, *args: Any) -> None:
-        super().__init__(*args, label_suffix="")
+    def __init__(self, collection: Collection, data: QueryDict | None) -> None:
+        super().__init__(data, label_suffix="")
         stories = Story.objects.filter(ideation__collection=collection)
         self.fields["stories"] = forms.ModelMultipleChoiceField(stories, required=False)
         self.fields |= weights_fields(collection)

@@ -74,7 +74,7 @@ def test_eq_6_worked_by_hand():
 
 @pytest.mark.parametrize(("gamma", "expected"), [(0, [1, 0, 2]), (0.3, [1, 0, 2]), (0.6, [1, 2, 0])])
 def test_eq_7_worked_by_hand(gamma, expected):
-    # After the calmest, coherence favours clip 0 by 0.2. Calmness favours clip 2 by e^-0.75 - e^-2.25 = 0.367.
+    # Second place: coherence favours clip 0 by 0.2, and calmness clip 2 by e^-0.75 - e^-2.25 = 0.367.
     clips = [clip(dynamics=value) for value in (3, 0, 1)]
     shares = np.array([0.6, 0, 0.4])
     assert ranked(commission(clips), lambda last, remaining: shares[remaining], gamma) == expected

@@ -44,11 +44,11 @@ def test_validation_shares_no_footage_with_training():
     assert np.array_equal(np.concatenate([start.motion, end.motion]), TRACKS[0].motion)
 
 
-def test_the_papers_network_learns_an_order_that_likeness_cannot_see(tmp_path):
+def test_the_recurrent_part_learns_an_order_that_likeness_cannot_see(tmp_path):
     scenes = wandering_track(0, 12)
     order = np.tile(np.random.default_rng(0).permutation(12), 30)
     rituals = [replace(wandering_track(seed, 360), semantic=scenes.semantic[order]) for seed in range(3)]
-    options = TrainingOptions(shortcut=False, length=3, longest_gap=0, epochs=6)
+    options = TrainingOptions(length=3, longest_gap=0, epochs=4)
     score = Trainer("made-up", options, tmp_path, silent).train(rituals, tmp_path / "w").streams["semantic"]
     assert score.accuracy > max(score.chance, score.nearest) + 0.1
 
