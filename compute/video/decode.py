@@ -19,6 +19,8 @@ from compute.video.picture import Look, Picture
 TIME_SLACK = 0.001
 # Below this rate every frame is needed to follow the motion.
 LOWEST_RATE_TO_SKIM = 20
+# Skimmed pictures are shown small, which hides block edges from this size up.
+FEWEST_PIXELS_TO_SKIP_DEBLOCKING = 1280 * 720
 # The decoders that can start and stop skipping frames at any packet.
 SKIMMABLE = ("h264", "hevc", "mpeg1video", "mpeg2video")
 MOST_BAD_PACKETS_IN_A_ROW = 15
@@ -104,6 +106,8 @@ def _frames(video: Video, skim_until: float) -> Iterator[av.VideoFrame]:
     # AVI stores no times, only the order of decoding.
     is_timed_by_order = video.container.format.name == "avi" and decoder.has_b_frames
     may_skim = decoder.name in SKIMMABLE and video.rate >= LOWEST_RATE_TO_SKIM and not is_timed_by_order
+    if skim_until == math.inf and decoder.width * decoder.height >= FEWEST_PIXELS_TO_SKIP_DEBLOCKING:
+        decoder.options |= {"skip_loop_filter": "all"}
     bad_packets = 0
     for packet in video.container.demux(video.stream):
         is_early = (

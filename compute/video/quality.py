@@ -10,14 +10,15 @@ from PIL import Image
 # A picture whose brightest spot is below this level is black.
 BLACK_LEVEL = 20
 # A picture whose strongest edge rises by less than this is blank.
-FAINTEST_EDGE = 5.0
+FAINTEST_EDGE = 10.0
 BAR_LEVEL = 12
-BLOCK = 32
-REBLUR = 1.5
-# Blurring a sharp edge again flattens it by a factor of about 2.5, and a blurred edge hardly at all.
-LEAST_SHARPNESS = 1.28
-# Under heavy blur the steepest slopes are grain, which halving the size removes.
-LEAST_SHARPNESS_HALVED = 1.42
+BLOCK = 24
+BLURS = (0.6, 1.5)
+# The wider blur flattens a sharp edge by a factor of about 2.3, and a soft edge hardly at all.
+LEAST_SHARPNESS = 1.5
+# Slight blur shows only at full size, which is measured unless the halved picture is surely sharp.
+SURE_SHARPNESS = 1.9
+LEAST_FULL_SIZE_SHARPNESS = 1.3
 SHARPEST_SHARE = 0.05
 
 
@@ -32,28 +33,24 @@ def picture_flags(images: Sequence[Image.Image]) -> list[str]:
 
 
 def _fault(image: Image.Image) -> str | None:
-    rgb = np.asarray(image)
-    if cv2.blur(rgb, (3, 3)).max() < BLACK_LEVEL:
+    # Halving the size keeps grain from passing for detail.
+    halved = image.reduce(2)
+    if cv2.blur(np.asarray(halved), (2, 2)).max() < BLACK_LEVEL:
         return "black"
-    grey = _without_bars(cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY)).astype(np.float32)
-    if _steepest(cv2.GaussianBlur(grey, (0, 0), 2 * REBLUR)).max() < FAINTEST_EDGE:
+    steepest, sharpness = _edges(halved)
+    if steepest < FAINTEST_EDGE:
         return "blank"
-    halved = (
-        cv2.resize(grey, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
-        if min(grey.shape) > BLOCK
-        else grey
-    )
-    is_blurred = _sharpness(grey) < LEAST_SHARPNESS or _sharpness(halved) < LEAST_SHARPNESS_HALVED
-    return "blurred" if is_blurred else None
+    is_slightly_blurred = sharpness < SURE_SHARPNESS and _edges(image)[1] < LEAST_FULL_SIZE_SHARPNESS
+    return "blurred" if sharpness < LEAST_SHARPNESS or is_slightly_blurred else None
 
 
-def _sharpness(grey: np.ndarray) -> float:
-    """That of the sharpest parts, so that a subject in focus is enough. It does not depend on contrast."""
-    # A light blur first keeps grain from passing for detail.
-    slopes = _steepest(cv2.GaussianBlur(grey, (0, 0), 0.6))
-    blurred_slopes = _steepest(cv2.GaussianBlur(grey, (0, 0), REBLUR))
+def _edges(image: Image.Image) -> tuple[float, float]:
+    """The strongest edge, and the sharpness of the sharpest parts, so that a subject in focus is enough."""
+    grey = _without_bars(np.asarray(image.convert("L"))).astype(np.float32)
+    slopes, blurred_slopes = (_steepest(cv2.GaussianBlur(grey, (0, 0), blur)) for blur in BLURS)
     has_edge = blurred_slopes >= 0.25 * np.quantile(blurred_slopes, 0.95)
-    return float(np.quantile(slopes[has_edge] / (blurred_slopes[has_edge] + 0.5), 1 - SHARPEST_SHARE))
+    ratios = slopes[has_edge] / (blurred_slopes[has_edge] + 0.5)
+    return float(blurred_slopes.max()), float(np.quantile(ratios, 1 - SHARPEST_SHARE))
 
 
 def _steepest(grey: np.ndarray) -> np.ndarray:
@@ -65,7 +62,7 @@ def _steepest(grey: np.ndarray) -> np.ndarray:
 def _without_bars(grey: np.ndarray) -> np.ndarray:
     """The edge of a black bar is sharp, whatever the picture is."""
     left, top, width, height = cv2.boundingRect((grey > BAR_LEVEL).astype(np.uint8))
-    is_centred = abs(2 * left + width - grey.shape[1]) + abs(2 * top + height - grey.shape[0]) <= 8
+    is_centred = abs(2 * left + width - grey.shape[1]) + abs(2 * top + height - grey.shape[0]) <= 4
     if not is_centred or min(width, height) < BLOCK:
         return grey
-    return grey[top + 4 : top + height - 4, left + 4 : left + width - 4]
+    return grey[top + 2 : top + height - 2, left + 2 : left + width - 2]

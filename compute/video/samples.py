@@ -49,10 +49,17 @@ def sampled(pictures: Iterable[Picture]) -> Iterator[tuple[Sample, Picture]]:
 
 
 def sample_of(picture: Picture, scaler: VideoReformatter, previous: Sample | None = None) -> Sample:
-    tiny = scaler.reformat(
-        picture.frame, SIDE, SIDE, "yuv420p", dst_color_range=ColorRange.MPEG, interpolation="AREA", threads=1
+    # Picking some pixels and averaging those is far quicker than averaging them all.
+    picked = scaler.reformat(
+        picture.frame,
+        4 * SIDE,
+        2 * SIDE,
+        "yuv420p",
+        dst_color_range=ColorRange.MPEG,
+        interpolation="POINT",
+        threads=1,
     )
-    y, u, v = planes_of(tiny)
+    y, u, v = (_averaged(plane) for plane in planes_of(picked))
     luma = y.astype(np.float32)
     mean, deviation = cv2.meanStdDev(luma)
     edges = cv2.Laplacian(luma, cv2.CV_32F)
@@ -129,6 +136,11 @@ def _unlike_blocks(one: np.ndarray, other: np.ndarray) -> float:
     variance = np.maximum(variance_one, variance_other)
     weights = variance / (variance + NOISE_VARIANCE)
     return float(np.average(1 - covariance / np.sqrt(variance_one * variance_other), weights=weights))
+
+
+def _averaged(plane: np.ndarray) -> np.ndarray:
+    """To a quarter of the width and half the height, by halvings, for which OpenCV has a quick way."""
+    return cv2.resize(cv2.resize(plane, None, fx=0.5, fy=0.5), None, fx=0.5, fy=1)
 
 
 def _block_means(values: np.ndarray, blocks: int) -> np.ndarray:
