@@ -83,10 +83,9 @@ def _inverse(information: np.ndarray) -> np.ndarray:
 def side_bias(ranking: Ranking) -> dict[str, float] | None:
     """Refit with a term for being shown as a, in log odds. None if the votes cannot measure one."""
     votes = ranking.votes
-    shown, won = votes.tally(np.ones(len(votes.a))), votes.tally(votes.won)
-    # Unless some pair appears both ways round, a and b are only an order of listing.
-    if not (shown * shown.T).any():
+    if not votes.has_sides:
         return None
+    shown, won = votes.tally(np.ones(len(votes.a))), votes.tally(votes.won)
     a, b = np.nonzero(shown + ranking.prior)
     shown, won = (shown + ranking.prior)[a, b], (won + ranking.prior / 2)[a, b]
     cells = _with_side(a, b, len(votes.methods))

@@ -77,7 +77,9 @@ def _total(
     scatter: np.ndarray, shared: np.ndarray, sampling: np.ndarray, df: np.ndarray, raters: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     variance = np.maximum(scatter + shared, np.minimum(scatter, sampling))
-    return variance, satterthwaite(variance, (scatter, df), (shared, raters - 1))
+    # A negative part takes out the very biases that inflated the scatter, so it adds no uncertainty.
+    added = np.maximum(shared, 0)
+    return variance, satterthwaite(scatter + added, (scatter, df), (added, raters - 1))
 
 
 def method_means(ratings: Ratings, fit: MethodMeans) -> pd.DataFrame:

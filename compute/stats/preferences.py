@@ -65,7 +65,7 @@ def screen_voters(votes: Votes) -> pd.DataFrame:
     usual, decided = left.sum() / max((left + right).sum(), 1), left + right
     tail = np.minimum(stats.binom.cdf(left, decided, usual), stats.binom.sf(left - 1, decided, usual))
     one_sided = (np.minimum(left, right) <= 0.1 * decided) & (2 * tail < ALPHA / len(n))
-    flagged = one_sided & (n >= FEWEST_SCORES)
+    flagged = one_sided & (n >= FEWEST_SCORES) & votes.has_sides
     return pd.DataFrame(
         {
             "rater": votes.rater.categories,

@@ -48,6 +48,12 @@ class Votes:
         size = len(self.methods)
         return np.bincount(self.a * size + self.b, weights, size * size).reshape(size, size)
 
+    @property
+    def has_sides(self) -> bool:
+        """Unless some pair appears both ways round, a and b are only an order of listing."""
+        size = len(self.methods)
+        return bool(np.isin(self.a * size + self.b, self.b * size + self.a).any())
+
     @cached_property
     def wins(self) -> np.ndarray:
         """How often the row's method beat the column's, a tie counting half for each."""

@@ -92,6 +92,11 @@ def test_a_rater_who_always_takes_one_side_is_flagged():
     assert set(found["exclusions"]["set_size"]) == {12, 11}
 
 
+def test_nobody_is_flagged_for_a_side_where_pairs_are_only_listed_in_order():
+    rows = pd.concat([votes(ABA=20).assign(rater="p"), votes(ABB=20).assign(rater="q")])
+    assert not analysed(rows)["raters"]["flagged"].any()
+
+
 def test_agreement_with_a_judge_ignores_sides():
     people = votes(ABA=2, BAA=1, ABB=1).assign(rater=list("pqrs"), item="x")
     found = analysed(people, votes(BAA=3).assign(item="x"))

@@ -1,3 +1,5 @@
+import atexit
+import gc
 import math
 from argparse import ArgumentParser
 from pathlib import Path
@@ -30,6 +32,8 @@ class Command(StoryreelCommand):
         parser.add_argument("--exclude-flagged", action="store_true", help="leave out the suspect raters")
 
     def run(self, **options: Any) -> dict[str, Any]:
+        # Collecting the libraries' objects on the way out would take a fifth of a small file's time.
+        atexit.register(gc.freeze)
         answers = read_file(options["file"])
         judge = matched(read_file(options["judge"]), answers) if options["judge"] else None
         self.analysis = analyse(answers, judge, _analysis_options(answers, options))
