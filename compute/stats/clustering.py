@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from compute.stats.inference import of_differences, satterthwaite
+from compute.stats.inference import half_width, of_differences, satterthwaite
 from compute.stats.ratings import crossed, indicator
 from compute.stats.votes import Votes
 
@@ -46,9 +46,10 @@ class Uncertainty:
         }
         shared = variance(self.shared)
         total = sum(part for part, _ in parts.values()) - shared * (len(parts) - 1)
-        total = np.maximum(total, floor)
-        df = np.minimum(satterthwaite(total, *parts.values(), (floor, LARGE_DF)), LARGE_DF)
+        df = satterthwaite(np.maximum(total, floor), *parts.values(), (floor, LARGE_DF))
         df = np.maximum(df, np.min([part_df for _, part_df in parts.values()], axis=0))
+        # Few clusters can agree by luck, so the interval is kept as wide as that of independent votes.
+        total = np.maximum(total, (half_width(floor, np.full(len(a), LARGE_DF)) / half_width(1, df)) ** 2)
         return total, df, np.clip(parts.get("rater", (floor,))[0], floor, total)
 
 
@@ -70,23 +71,21 @@ def uncertainty(
     rater, item = (np.asarray(labels.codes, np.int64) for labels in (votes.rater, votes.item))
     clustered = {}
     if np.ptp(rater):
-        raters = worth(indicator(rater))
-        clustered["rater"] = _corrected(sandwich(indicator(rater)), raters, raters - 1)
+        clustered["rater"] = _corrected(sandwich(indicator(rater)), worth(indicator(rater)))
     if (members := _item_members(votes)) is not None:
-        # A vote with two items has been counted with each of them, and each side uses up a cluster.
+        # A vote with two items has been counted with each of them, and takes two to make a cluster.
         twice = sparse.diags_array(np.diff(members.indptr) - 1.0) @ indicator(item)
         items = worth(members) * len(item) / members.nnz
-        df = np.minimum(worth(members) - members.nnz / len(item), worth(indicator(item)) - 1)
-        clustered["item"] = _corrected(sandwich(members) - sandwich(twice), items, df)
+        clustered["item"] = _corrected(sandwich(members) - sandwich(twice), items)
     independent = _independent(votes, design, inverse)
     shared = sandwich(indicator(crossed(rater, item))) if len(clustered) == 2 else independent
     return Uncertainty(independent, clustered, shared)
 
 
-def _corrected(covariance: np.ndarray, clusters: np.ndarray, df: np.ndarray) -> Clustered:
+def _corrected(covariance: np.ndarray, clusters: np.ndarray) -> Clustered:
     """Make up for the share of the variance that the fit has absorbed."""
     inflation = np.sqrt(clusters / np.maximum(clusters - 1, 0.5))
-    return Clustered(covariance * np.outer(inflation, inflation), np.maximum(df, 1))
+    return Clustered(covariance * np.outer(inflation, inflation), np.maximum(clusters - 1, 1))
 
 
 def _independent(votes: Votes, design: sparse.csr_array, inverse: np.ndarray) -> np.ndarray:
