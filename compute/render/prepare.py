@@ -1,5 +1,6 @@
 """Encodes each segment once, and keeps it for every film that uses it."""
 
+import gc
 import hashlib
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
@@ -13,6 +14,7 @@ from compute.render.frames import segment_frames
 from compute.render.timeline import Segment, Timeline
 from compute.render.writer import X264_OPTIONS, add_h264, encoded, interleave, new_file, numbered
 from compute.video.limits import check_file, check_seconds
+from compute.video.picture import Size
 from compute.video.probe import file_version, probe
 from compute.video.sound import SAMPLE_RATE
 
@@ -30,14 +32,20 @@ def prepared(segment: Segment, timeline: Timeline, cache_folder: Path, on_second
         target = cache_folder / f"{key}.mov"
         if not target.exists():
             _check_range(segment)
-            with new_file(target, "mov") as file:
-                video = add_h264(file, size, fps)
-                audio = file.add_stream("pcm_s16le", SAMPLE_RATE, layout="stereo")
-                frames = _announced(numbered(segment_frames(segment, size, fps), fps), fps, on_second)
-                interleave(file, encoded(video, frames), encoded(audio, segment_sound(segment, fps)))
+            _write(segment, size, fps, target, on_second)
+            # PyAV's frames and filter graphs refer to themselves, and Python cannot see how much they hold.
+            gc.collect()
     except UserError as error:
         raise UserError(f"{segment.path.name}: {error}") from error
     return target
+
+
+def _write(segment: Segment, size: Size, fps: int, target: Path, on_second: Callable[[], None]) -> None:
+    with new_file(target, "mov") as file:
+        video = add_h264(file, size, fps)
+        audio = file.add_stream("pcm_s16le", SAMPLE_RATE, layout="stereo")
+        frames = _announced(numbered(segment_frames(segment, size, fps), fps), fps, on_second)
+        interleave(file, encoded(video, frames), encoded(audio, segment_sound(segment, fps)))
 
 
 def _check_range(segment: Segment) -> None:
