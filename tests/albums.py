@@ -39,7 +39,7 @@ def picture_vector(description, width=768):
     noise = np.random.default_rng(DESCRIPTIONS.index(description)).standard_normal(width, np.float32)
     vector = noise / np.sqrt(width) / 2
     vector[list(SUBJECTS).index(subject_of(description))] += 1
-    return vector / np.linalg.norm(vector)
+    return (vector / np.linalg.norm(vector)).astype(np.float32)
 
 
 def album(folder):

@@ -3,17 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-import numpy as np
-
 from compute.asset import Asset
 from compute.errors import UserError
-from compute.features.text import embed_sentences
+from compute.features.subject import clips_about
 from compute.ideation.method import Commission, Method, Proposal, StoryOptions
 from compute.story import MIN_CLIPS, plan_fault
-
-# Cosines between a subject and a description: below the first, a clip is about something else.
-ON_SUBJECT = 0.25
-SHARE_OF_BEST = 0.55
 
 
 def ideate(method: Method, commission: Commission, options: StoryOptions) -> Proposal:
@@ -39,10 +33,9 @@ def check_enough_clips(count: int) -> None:
 
 
 def on_subject(assets: Sequence[Asset], subject: str) -> list[Asset]:
-    closeness = embed_sentences([asset.description for asset in assets]) @ embed_sentences([subject])[0]
-    matching = np.flatnonzero(closeness >= max(ON_SUBJECT, SHARE_OF_BEST * closeness.max()))
+    [matching] = clips_about(assets, [subject])
     if len(matching) < MIN_CLIPS:
         raise UserError(
             f'A story needs {MIN_CLIPS} clips about "{subject}", and this footage has {len(matching)}.'
         )
-    return [assets[row] for row in matching]
+    return [asset for asset in assets if asset in matching]

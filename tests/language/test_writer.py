@@ -77,14 +77,3 @@ def test_likelihoods_follow_the_lead(writer):
     scores = writer.likelihoods("Go on.", ["Cows give us", "Bees give us"], [" milk", " honey"])
 
     assert scores.argmax(axis=1).tolist() == [0, 1]
-
-
-def test_a_list_holds_only_options_and_each_once(writer):
-    options = ["a red apple", "a red car", "a red apple", "a red", "a truck"]
-
-    everything, few = (
-        writer.choose("List things.", ["Things:\n"], options, size, size)[0] for size in (5, 2)
-    )
-
-    assert sorted(everything) == [0, 1, 2, 3, 4]
-    assert few == everything[:2]

@@ -2,7 +2,7 @@ import pytest
 
 from compute.progress import silent
 from storyapp.models import Collection, Embedding
-from storyapp.services.embeddings import visual_model_name
+from storyapp.services.embeddings import vector_kind
 from storyapp.services.ingest import add_files
 from tests.albums import DESCRIPTIONS, picture_vector
 from tests.media import write_video
@@ -26,5 +26,5 @@ def collection(db, footage, local_assistant, monkeypatch):
         clip.description, clip.is_screened = description, True
         clip.save()
         vector = picture_vector(description).tobytes()
-        Embedding.objects.create(clip=clip, model_name=visual_model_name(), vector=vector)
+        Embedding.objects.create(clip=clip, model_name=vector_kind(), vector=vector)
     return collection

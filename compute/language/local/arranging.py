@@ -1,17 +1,21 @@
 """Turns candidate clips into a story. A small model's verdicts are poor, so we read its scores."""
 
 from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from compute.asset import Asset
 from compute.features.affinity import affinities, belonging
+from compute.features.subject import clips_about
 from compute.features.text import embed_sentences
 from compute.language.local import prompts
 from compute.language.local.wording import gist, phrase, sentence
-from compute.language.local.writer import Writer
 from compute.ordering import best_order
 from compute.story import MIN_CLIPS, Brief
+
+if TYPE_CHECKING:
+    from compute.language.local.writer import Writer
 
 # A clip is a stray when it belongs less than this share as well as the group's most typical clip.
 STRAY_SHARE = 0.8
@@ -35,7 +39,23 @@ def core_clips(assets: Sequence[Asset], limit: int) -> list[Asset]:
     return [assets[index] for index in kept]
 
 
-def write_title(writer: Writer, assets: Sequence[Asset], brief: Brief) -> str:
+def clips_for_titles(
+    assets: Sequence[Asset], titles: Sequence[str], limit: int
+) -> list[tuple[str, list[Asset]]]:
+    """Asked to pick the clips itself, the model copies much the same run of its list under every title.
+
+    A title is dropped if the footage cannot fill it, or if an earlier story has most of its clips.
+    """
+    stories: list[tuple[str, list[Asset]]] = []
+    for title, matching in zip(titles, clips_about(assets, titles), strict=True):
+        if len(matching) >= MIN_CLIPS:
+            clips = core_clips(matching[:limit], limit)
+            if all(len(set(clips) & set(earlier)) <= len(clips) / 2 for _, earlier in stories):
+                stories.append((title, clips))
+    return stories
+
+
+def write_title(writer: "Writer", assets: Sequence[Asset], brief: Brief) -> str:
     """Of several titles, the one that stays closest to the footage."""
     shots = [gist(asset.description) for asset in assets]
     request = prompts.TITLE.format(film=prompts.about("a film", brief.about), shots=prompts.listed(shots))
@@ -46,7 +66,7 @@ def write_title(writer: Writer, assets: Sequence[Asset], brief: Brief) -> str:
 
 
 def in_story_order(
-    writer: Writer, assets: Sequence[Asset], title: str, precedence: Mapping[tuple[int, int], int]
+    writer: "Writer", assets: Sequence[Asset], title: str, precedence: Mapping[tuple[int, int], int]
 ) -> list[Asset]:
     """Likely openings go early and likely closings late, with smooth cuts that follow the story graph."""
     shots = [f" {gist(asset.description)}" for asset in assets]
@@ -58,7 +78,7 @@ def in_story_order(
     return [assets[index] for index in best_order(cuts, np.outer(lateness, np.linspace(-1, 1, len(assets))))]
 
 
-def write_narration(writer: Writer, assets: Sequence[Asset], title: str) -> list[str]:
+def write_narration(writer: "Writer", assets: Sequence[Asset], title: str) -> list[str]:
     shots = prompts.numbered([gist(asset.description) for asset in assets])
     request = prompts.NARRATE.format(title=title, shots=shots)
     [lines] = writer.fill_in([request], prompts.narration_leads(len(assets)), NARRATION_TOKENS)

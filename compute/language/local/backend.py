@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any
 
 from compute.asset import Asset
 from compute.language.assistant import Around, Assistant, Candidates, Tags
-from compute.language.local import prompts
+from compute.language.local import arranging, prompts
 from compute.language.local.wording import gist, phrase, sentence, tag_words
 from compute.language.replies import ReplyStore
-from compute.story import MIN_CLIPS, Brief, StoryPlan
+from compute.story import Brief, StoryPlan
 
 if TYPE_CHECKING:
     from compute.language.local.captioner import Captioner
@@ -109,7 +109,9 @@ class LocalAssistant(Assistant):
 
     def propose(self, assets: Sequence[Asset], count: int, brief: Brief) -> list[StoryPlan]:
         question = [[asset.id, asset.description] for asset in assets]
-        setup = self._setup(asdict(brief), count, prompts.PROPOSE, prompts.PROPOSE_LEAD, prompts.NARRATE)
+        setup = self._setup(
+            ARRANGING_RECIPE, asdict(brief), count, prompts.PROPOSE, prompts.PLACE, prompts.NARRATE
+        )
 
         def ask(_: object) -> list[list[dict[str, Any]]]:
             return [[asdict(plan) for plan in self._propose(assets, count, brief)]]
@@ -118,8 +120,6 @@ class LocalAssistant(Assistant):
         return [StoryPlan(**plan) for plan in plans]
 
     def _arrange(self, group: Candidates, brief: Brief) -> StoryPlan:
-        from compute.language.local import arranging
-
         assets = arranging.core_clips(group.assets, brief.max_clips)
         title = arranging.write_title(self.writer, assets, brief)
         return self._plan(
@@ -132,17 +132,13 @@ class LocalAssistant(Assistant):
         request = prompts.PROPOSE.format(shots=prompts.listed(shots), count=count, films=films)
         [written] = self.writer.fill_in([request], prompts.theme_leads(count), SHOT_TOKENS)
         titles = list(dict.fromkeys(filter(None, map(phrase, written))))
-        leads = [prompts.PROPOSE_LEAD.format(title=title) for title in titles]
-        choices = self.writer.choose(request, leads, shots, MIN_CLIPS, brief.max_clips)
         return [
-            self._plan(title, [assets[index] for index in chosen], brief)
-            for title, chosen in zip(titles, choices, strict=True)
+            self._plan(title, arranging.in_story_order(self.writer, clips, title, {}), brief)
+            for title, clips in arranging.clips_for_titles(assets, titles, brief.max_clips)
         ]
 
     def _plan(self, title: str, assets: Sequence[Asset], brief: Brief) -> StoryPlan:
-        from compute.language.local.arranging import write_narration
-
-        narration = write_narration(self.writer, assets, title) if brief.narrate else []
+        narration = arranging.write_narration(self.writer, assets, title) if brief.narrate else []
         return StoryPlan(title, [asset.id for asset in assets], narration)
 
     def _fill_in(

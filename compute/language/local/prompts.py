@@ -36,7 +36,6 @@ PROPOSE = (
     "These are my video clips:\n{shots}\n"
     "Group clips that belong together into {count} {films}, each on its own theme."
 )
-PROPOSE_LEAD = 'The film "{title}" uses these clips, in order:\n'
 
 
 def imagine_leads(count: int) -> list[str]:

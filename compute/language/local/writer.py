@@ -1,4 +1,4 @@
-"""A small language model, used in the ways that it is good at: filling in lines, choosing and scoring."""
+"""A small language model, used in the ways that it is good at: filling in lines, and scoring text."""
 
 from collections.abc import Sequence
 from itertools import takewhile
@@ -10,7 +10,7 @@ from transformers import AutoModelForCausalLM, AutoTokenizer
 
 from compute.device import load_model
 from compute.hub import fetch_model
-from compute.language.local.drafts import Draft, Form, OptionList
+from compute.language.local.form import Form
 from compute.language.local.token_tree import Branch, TokenTree
 from compute.progress import Progress
 
@@ -33,9 +33,9 @@ class Writer:
         tree = TokenTree(self.model)
         lead_tokens = [self._tokens(lead) for lead in leads]
         starts = self._start(tree, [self._prompt(request, leads[0]) for request in requests])
-        drafts = [Form(*start, lead_tokens, self.line_enders, max_tokens) for start in starts]
-        self._write(tree, drafts)
-        return [[self._text(line) for line in draft.lines] for draft in drafts]
+        forms = [Form(*start, lead_tokens, self.line_enders, max_tokens) for start in starts]
+        self._write(tree, forms)
+        return [[self._text(line) for line in form.lines] for form in forms]
 
     def alternatives(self, request: str, lead: str, count: int, max_tokens: int) -> list[str]:
         """Several ways to finish one line, each from another of the likeliest first tokens."""
@@ -45,12 +45,12 @@ class Writer:
         scores[self.line_enders] = -torch.inf
         firsts = scores.topk(count).indices.tolist()
         grown = tree.grow([(trunk, [first]) for first in firsts])
-        drafts = [
+        forms = [
             Form(branch, states[-1], [[]], self.line_enders, max_tokens, [[first]])
             for first, (branch, states) in zip(firsts, grown, strict=True)
         ]
-        self._write(tree, drafts)
-        return [self._text(draft.lines[0]) for draft in drafts]
+        self._write(tree, forms)
+        return [self._text(form.lines[0]) for form in forms]
 
     def likelihoods(self, request: str, leads: Sequence[str], endings: Sequence[str]) -> np.ndarray:
         """The log-likelihood of each ending (columns) after each lead (rows) of a reply."""
@@ -65,26 +65,14 @@ class Writer:
             rows.append([part.sum().item() for part in scores.split(list(map(len, ending_tokens)))])
         return np.array(rows)
 
-    def choose(
-        self, request: str, leads: Sequence[str], options: Sequence[str], fewest: int, most: int
-    ) -> list[list[int]]:
-        """After each lead the model writes a list, and can spell nothing but options that it has not used."""
-        tree = TokenTree(self.model)
-        spellings = [self._tokens(f"- {option}\n") for option in options]
-        [blank_line] = self._tokens("\n")
-        starts = self._start(tree, [self._prompt(request, lead) for lead in leads])
-        lists = [OptionList(*start, spellings, blank_line, fewest, most) for start in starts]
-        self._write(tree, lists)
-        return [written.chosen for written in lists]
-
-    def _write(self, tree: TokenTree, drafts: Sequence[Draft]) -> None:
-        while drafts:
-            scores = tree.next_token_scores(torch.stack([draft.state for draft in drafts])).numpy()
-            steps = [(draft, draft.advance(row)) for draft, row in zip(drafts, scores, strict=True)]
-            shoots = [(draft.branch, tokens) for draft, tokens in steps if tokens]
-            drafts = [draft for draft, tokens in steps if tokens]
-            for draft, (branch, states) in zip(drafts, tree.grow(shoots) if shoots else [], strict=True):
-                draft.branch, draft.state = branch, states[-1]
+    def _write(self, tree: TokenTree, forms: Sequence[Form]) -> None:
+        while forms:
+            scores = tree.next_token_scores(torch.stack([form.state for form in forms])).numpy()
+            steps = [(form, form.advance(row)) for form, row in zip(forms, scores, strict=True)]
+            shoots = [(form.branch, tokens) for form, tokens in steps if tokens]
+            forms = [form for form, tokens in steps if tokens]
+            for form, (branch, states) in zip(forms, tree.grow(shoots) if shoots else [], strict=True):
+                form.branch, form.state = branch, states[-1]
 
     def _start(self, tree: TokenTree, prompts: Sequence[list[int]]) -> list[tuple[Branch, Tensor]]:
         """Read the prompts, their common beginning once. Returns each one's branch and last state."""
