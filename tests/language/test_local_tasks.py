@@ -54,7 +54,7 @@ def test_a_gist_is_the_main_clause():
 
 
 def test_written_lists_become_tags():
-    assert tag_words(" The Surfer, a wave and the surfer / None") == ["surfer", "wave"]
+    assert tag_words(" The Surfer, on a wave and the surfer / None") == ["surfer", "wave"]
 
 
 def test_a_model_that_cannot_be_had_is_named():

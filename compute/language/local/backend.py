@@ -21,7 +21,9 @@ CAPTION_MODEL = "HuggingFaceTB/SmolVLM2-500M-Video-Instruct"
 WRITER_MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
 CAPTION_BATCH = 16
 WRITER_BATCH = 32
-TAG_TOKENS = 6
+TAG_TOKENS = 7
+# A third is often cut off.
+TAGS_PER_FIELD = 2
 SHOT_TOKENS = 10
 # The writer's context is 8,192 tokens, and it loses track of a list well before that.
 PROMPT_CAPACITY = 150
@@ -71,9 +73,10 @@ class LocalAssistant(Assistant):
 
     def tag(self, assets: Sequence[Asset]) -> list[Tags]:
         forms = self._fill_in("Tagging clips", assets, prompts.TAG, prompts.TAG_LEADS, TAG_TOKENS)
+        answers = [[tag_words(line)[:TAGS_PER_FIELD] for line in form] for form in forms]
         return [
-            Tags(*map(tag_words, form[:3]), [[next(iter(tag_words(part)), "") for part in form[3:]]])
-            for form in forms
+            Tags(types, emotions, characters, [[next(iter(part), "") for part in action]])
+            for types, emotions, characters, *action in answers
         ]
 
     def imagine(self, assets: Sequence[Asset], count: int) -> list[Around[str]]:

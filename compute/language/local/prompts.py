@@ -8,11 +8,19 @@ from collections.abc import Sequence
 ROLE = "You plan short films."
 DESCRIBE = "Describe this scene in one short sentence."
 
+# Asked for genres and characters, the model calls every clip a drama with a hero and a villain.
 TAG = (
-    "Tag my video clip in single words: two film genres, two emotions, the main characters, "
-    "and the action as subject, verb and object. The clip: {clip}."
+    "File my stock footage clip under its topics and moods, and name what is in it. "
+    "Use single words. The clip: {clip}."
 )
-TAG_LEADS = ["Genres:", "\nEmotions:", "\nMain characters:", "\nSubject:", "\nVerb:", "\nObject:"]
+TAG_LEADS = [
+    "Topics:",
+    "\nMoods:",
+    "\nWho or what is seen:",
+    "\nThe main subject:",
+    "\nWhat it is doing (one verb):",
+    "\nWhere or with what (one noun):",
+]
 
 # Naming the theme first keeps the model from listing the same picnics and sunsets for every clip.
 IMAGINE = (

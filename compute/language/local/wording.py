@@ -5,7 +5,7 @@ import re
 MIN_GIST_WORDS = 7
 MAX_GIST_WORDS = 14
 CLAUSE_START = re.compile(r",| (?:with|while|and|as|surrounded) ")
-ARTICLE = re.compile(r"^(?:an?|the) ")
+LEADING_FILLER = re.compile(r"^(?:(?:an?|the|in|on|at|with)(?: |$))+")
 # Words that cannot end a phrase; a line cut off by its token limit often ends on them.
 DANGLING = re.compile(
     r"(?:[\s,:;]+(?:a|an|the|and|or|but|of|in|on|at|to|by|for|from|with|into|through|over|under|their|its|is|are))*"
@@ -35,6 +35,6 @@ def gist(description: str) -> str:
 
 
 def tag_words(text: str) -> list[str]:
-    """The entries of a written list, in lower case and without articles."""
-    entries = (ARTICLE.sub("", phrase(entry).lower()) for entry in re.split(r"[,/;(]| and ", text))
+    """The entries of a written list, in lower case and without leading articles or prepositions."""
+    entries = (LEADING_FILLER.sub("", phrase(entry).lower()) for entry in re.split(r"[,/;()]| and ", text))
     return [entry for entry in dict.fromkeys(entries) if len(entry) > 1 and entry != "none"]
