@@ -37,7 +37,9 @@ def ideation_steps(collection: Collection, requests: Sequence[IdeationRequest]) 
         if unread or not stored_run(collection, request, assistant, clips):
             workload = method_named(request.method).workload(request.checked_options())
             steps += forecast.steps(workload, request.count, request.brief)
-    return steps
+    sensitive = sum(clip.is_sensitive for clip in clips)
+    warning = f" (clips flagged for possible nudity or violence: {sensitive})" if sensitive else ""
+    return [replace(step, sends=step.sends + warning) if step.pictures else step for step in steps]
 
 
 def _asset(clip: Clip, assistant: RemoteAssistant) -> Asset:

@@ -79,6 +79,11 @@ def test_the_api_answers_with_an_estimate_until_it_is_approved(server, collectio
     assert finished(Job.objects.get(pk=post().json()["id"])).result == {**job.result, "tokens": 0}
 
 
+def test_the_estimate_says_when_sensitive_clips_would_go(server, collection):
+    collection.clips.filter(pk=collection.clips.first().pk).update(flags=["sensitive"])
+    assert "nudity or violence: 1" in ideation_estimate(collection, DIRECT).steps[0].sends
+
+
 def test_new_footage_stops_at_drafts(server, collection, footage):
     assert finished(start_ingest(collection, [footage])).state == "done"
     assert {story.ideation.is_draft for story in Story.objects.all()} == {True}

@@ -85,7 +85,7 @@ FAULTS = {
     "filtered reply": (says("", finish_reason="content_filter"), 3, "content filter"),
     "filtered prompt": (fails(400, "No.", "content_policy_violation"), 3, "call 0: .*content filter"),
     "cut off": (says('{"word": "a', finish_reason="length"), 3, "cut off"),
-    "prose": (says("A word."), 3, "not valid JSON"),
+    "prose": (says("A\x1b word."), 3, 'not valid JSON.*began "A word."'),
     "broken JSON": (says('{"word": "a'), 3, "not valid JSON"),
     "empty": (says(None), 3, "not valid JSON"),
     "wrong form": (says({"word": ["a"]}), 3, r"form asked for \(word"),

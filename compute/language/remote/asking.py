@@ -15,6 +15,7 @@ ATTEMPTS = 3
 # A reasoning model's hidden thoughts count towards the limit on its reply.
 THINKING_TOKENS = 1000
 LONGEST_REPLY = 16_000
+GLIMPSE = 100
 
 
 class Unusable(Exception):
@@ -44,7 +45,8 @@ def usable_reply(connection: Connection, call: Call[Reply], pace: Pace) -> dict[
         limit *= 2 if completion.is_cut_off else 1
         correction = f"An earlier reply to this could not be used, because {fault}."
     if not mended:
-        raise Unusable(f"{fault}, on the last of {ATTEMPTS} attempts")
+        said = f', which began "{quote(completion.text, GLIMPSE)}"' if completion.text.strip() else ""
+        raise Unusable(f"{fault}, on the last of {ATTEMPTS} attempts{said}")
     return {**mended, "rejected": rejected}
 
 

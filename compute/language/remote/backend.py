@@ -48,7 +48,9 @@ class RemoteAssistant(Assistant):
     def tag(self, assets: Sequence[Asset]) -> list[Tags]:
         return [
             Tags(
-                *map(_tags, (reply.story_types, reply.emotions, reply.characters)),
+                _tags(reply.story_types),
+                _tags(reply.emotions),
+                _tags(reply.characters),
                 [[a.subject.lower(), a.verb.lower(), a.object.lower()] for a in reply.actions[:MOST_TAGS]],
             )
             for reply in self._understand(assets)

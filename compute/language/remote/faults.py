@@ -1,7 +1,6 @@
 """Sorts the SDK's errors into those worth another try and those that the person must mend."""
 
 import re
-from textwrap import shorten
 
 import openai
 
@@ -55,8 +54,10 @@ def context_too_small(server: Server, evidence: str) -> UserError:
     )
 
 
-def quote(text: str) -> str:
-    return shorten(text, LONGEST_QUOTE, placeholder=" ...")
+def quote(text: str, length: int = LONGEST_QUOTE) -> str:
+    """One line that is safe to print, whatever control characters a server sent."""
+    line = " ".join("".join(c if c.isprintable() else " " for c in text).split())
+    return line if len(line) <= length else f"{line[:length]}..."
 
 
 def _quoted(error: openai.APIStatusError, server: Server) -> str:
