@@ -1,6 +1,6 @@
 """How well do search and the two model-made flags work, on clips that no setting was chosen on?
 
-Every setting was chosen on the album's odd-numbered clips; these figures are of the even-numbered ones.
+The album's odd-numbered files were used to choose settings; these figures are of the even-numbered ones.
 Search: album_queries.csv holds one model-labelled query a clip, and each is ranked against those clips
 by picture alone, as the product embeds it and as the stock model does (224 pixels, unquantized).
 Themes: the manifest's model-labelled theme names are the queries, scored by mean average precision.
