@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from compute.report.finding import finding
 from compute.report.rating_tables import PAIRED_COLUMNS
 from compute.report.table import Columns, Table
 from compute.report.vote_tables import main_tables
@@ -39,7 +40,10 @@ def rating_analysis(ratings: Rows, criteria: Rows) -> Analysis:
 def method_tables(analysis: Analysis, marks: Marks) -> list[Table]:
     means = _marked(analysis.best_first("means"), marks)
     means["stories"] = means["videos"].astype(str)
-    caption = "Model-judged. Means over stories, each averaged over its repeats, with 95% intervals."
+    caption = (
+        f"Model-judged: {finding(analysis)} These are means over stories, each averaged over its repeats, "
+        "with 95% intervals."
+    )
     down = {"Method": "method", "Stories": "stories"}
     scores = Table("model-means", "Mean scores by method", caption).crossing(means, down, "criterion", "mean")
     tests = analysis["paired"]
