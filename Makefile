@@ -1,6 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
+# More than two cores' worth, since browser tests mostly wait for videos to play.
+TEST_PROCESSES ?= 3
 
 # Passed through the environment, so that the shell never reads a folder's name as code.
 override export FOOTAGE := $(value FOOTAGE)
@@ -11,7 +13,7 @@ run: $(INSTALLED)
 	@exec $(BIN)/storyreel serve $${FOOTAGE:+"$$FOOTAGE"} $(if $(PORT),--port $(PORT))
 
 test: $(INSTALLED)
-	$(BIN)/pytest
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses $(TEST_PROCESSES) --dist loadfile
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

@@ -34,11 +34,10 @@ def decode(album: Path, thread_type: str) -> None:
 def run_product(album: Path) -> float:
     seconds = timed("start, and make the database", start_django)
     started = time.perf_counter()
-    from storyapp.services.drafts import draft_stories
-
     from compute.progress import silent
     from storyapp.models import Collection
     from storyapp.services.browsing import Selection, select_clips
+    from storyapp.services.drafts import draft_stories
     from storyapp.services.ingest import ingest
 
     collection = Collection.objects.create(name="Album")

@@ -91,4 +91,6 @@ admin.site.register(
 admin.site.register(
     models.Verdict, RecordAdmin, list_display=("participant", "__str__", "decided_by", "decided_at")
 )
-admin.site.register([models.JudgeRun, models.JudgeScore, models.JudgeVote], RecordAdmin, list_filter=("study",))
+admin.site.register(
+    [models.JudgeRun, models.JudgeScore, models.JudgeVote], RecordAdmin, list_filter=("study",)
+)

@@ -10,7 +10,13 @@ os.environ["STORYREEL_HOME"] = _home
 # The smallest real models that serve.
 os.environ["STORYREEL_LLM_MODEL"] = "HuggingFaceTB/SmolLM2-135M-Instruct"
 os.environ["STORYREEL_CAPTION_MODEL"] = "HuggingFaceTB/SmolVLM-256M-Instruct"
-for _name in ("STORYREEL_URL", "STORYREEL_LLM", "STORYREEL_VISUAL_MODEL", "STORYREEL_JUDGE_MODEL"):
+for _name in (
+    "STORYREEL_URL",
+    "STORYREEL_LLM",
+    "STORYREEL_VISUAL_MODEL",
+    "STORYREEL_JUDGE_MODEL",
+    "STORYREEL_SEMANTIC_MODEL",
+):
     os.environ.pop(_name, None)
 # No test may reach the person's own server or use their key.
 for _name in [name for name in os.environ if name.startswith("OPENAI_")]:

@@ -1,6 +1,5 @@
-from typing import Any
-
 from django import forms
+from django.http import QueryDict
 
 from compute.errors import UserError
 from compute.ideation.method import Method
@@ -19,9 +18,9 @@ class IdeationForm(forms.Form):
         initial=IdeationRequest.seed, help_text="Another seed may group clips differently."
     )
 
-    def __init__(self, method_key: str | None, *args: Any) -> None:
+    def __init__(self, method_key: str | None, data: QueryDict | None = None) -> None:
         self.chosen: Method = all_methods().get(method_key or "", all_methods()[DEFAULT_METHOD])
-        super().__init__(*args, initial={"method": self.chosen.key}, label_suffix="")
+        super().__init__(data, initial={"method": self.chosen.key}, label_suffix="")
         self.fields["about"].widget.attrs["placeholder"] = "a day by the water"
         self.fields |= option_fields(self.chosen.options)
 

@@ -117,5 +117,7 @@ def _record(request: IdeationRequest, assistant: Assistant) -> dict[str, Any]:
 
 def _key(request: IdeationRequest, assistant: Assistant, clips: Sequence[Clip]) -> str:
     with_tags = method_named(request.method).needs_tags
-    inputs = [[clip.pk, clip.description, clip.tags if with_tags else []] for clip in clips]
+    inputs: list[list[object]] = [
+        [clip.pk, clip.description, clip.tags if with_tags else []] for clip in clips
+    ]
     return content_key({**_record(request, assistant), "count": request.count}, inputs)

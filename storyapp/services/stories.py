@@ -2,7 +2,6 @@
 
 import shutil
 from collections.abc import Iterable, Sequence
-from itertools import zip_longest
 from pathlib import Path
 
 from django.db.models import QuerySet
@@ -27,19 +26,21 @@ def save_stories(ideation: Ideation, plans: Sequence[StoryPlan], clips: Iterable
     """Each story shows the best seconds of its clips. `clips` are all that the method could have used."""
     by_id = {clip.pk: clip for clip in clips}
     for rank, plan in enumerate(plans):
-        parts = [
-            StoryClip(
-                clip=clip, position=position, start=clip.best_start, end=clip.best_end, narration=line or ""
-            )
-            for position, (clip, line) in enumerate(
-                zip_longest(map(by_id.get, plan.clip_ids), plan.narration)
-            )
-        ]
-        seconds = sum(part.end - part.start for part in parts)
+        shown = [by_id[clip_id] for clip_id in plan.clip_ids]
+        seconds = sum(clip.best_end - clip.best_start for clip in shown)
         story = ideation.stories.create(rank=rank, title=plan.title, seconds=seconds)
-        for part in parts:
-            part.story = story
-        StoryClip.objects.bulk_create(parts)
+        lines = plan.narration or [""] * len(shown)
+        StoryClip.objects.bulk_create(
+            StoryClip(
+                story=story,
+                clip=clip,
+                position=at,
+                start=clip.best_start,
+                end=clip.best_end,
+                narration=lines[at],
+            )
+            for at, clip in enumerate(shown)
+        )
     ideation.unused_clips.set(set(by_id).difference(*(plan.clip_ids for plan in plans)))
 
 

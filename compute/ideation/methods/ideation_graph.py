@@ -36,14 +36,14 @@ def matches(assets: Sequence[Asset], imagined: Sequence[Around[str]], threshold:
         for side, texts in (("before", around.before), ("after", around.after))
         for shot in texts
     ]
-    for (own_id, side, shot), vector in zip(
-        shots, embed_sentences([shot for *_, shot in shots]), strict=True
-    ):
-        for row in np.flatnonzero(descriptions @ vector > threshold):
-            if (other_id := assets[row].id) != own_id:
-                pair = (other_id, own_id) if side == "before" else (own_id, other_id)
-                which = "second" if side == "before" else "first"
-                yield Edge(*pair, f"Imagined {side} the {which} clip: {shot}")
+    ids = np.array([asset.id for asset in assets])
+    vectors = embed_sentences([shot for *_, shot in shots])
+    for (own_id, side, shot), vector in zip(shots, vectors, strict=True):
+        for other_id in ids[(descriptions @ vector > threshold) & (ids != own_id)].tolist():
+            if side == "before":
+                yield Edge(other_id, own_id, f"Imagined before the second clip: {shot}")
+            else:
+                yield Edge(own_id, other_id, f"Imagined after the first clip: {shot}")
 
 
 METHOD = Method(

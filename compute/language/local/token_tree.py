@@ -29,7 +29,8 @@ class TokenTree:
         """Continue each branch with its tokens. Returns the new branches, and a state for each new token."""
         counts = [len(tokens) for _, tokens in shoots]
         hidden = torch.full((sum(counts), self.size + sum(counts)), -torch.inf, dtype=self.model.dtype)
-        branches, positions, row = [], [], 0
+        branches, row = [], 0
+        positions: list[int] = []
         for (parent, _), count in zip(shoots, counts, strict=True):
             rows, own = slice(row, row + count), range(self.size + row, self.size + row + count)
             hidden[rows, list(parent.slots)] = 0
@@ -58,6 +59,8 @@ class _GrowingLayer(DynamicLayer):
     """Appends into spare room. The stock layer copies all that it holds at every step."""
 
     SPARE_TOKENS = 1024
+    keys: Tensor
+    values: Tensor
 
     def update(
         self, key_states: Tensor, value_states: Tensor, *args: Any, **kwargs: Any
