@@ -1,6 +1,6 @@
 """Turns candidate clips into a story. A small model's verdicts are poor, so we read its scores."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -55,14 +55,14 @@ def clips_for_titles(
     return stories
 
 
-def write_title(writer: "Writer", assets: Sequence[Asset], brief: Brief) -> str:
-    """Of several titles, the one that stays closest to the footage."""
+def write_title(writer: "Writer", assets: Sequence[Asset], brief: Brief, taken: Container[str]) -> str:
+    """Of several titles, the one not yet taken that stays closest to the footage."""
     shots = [gist(asset.description) for asset in assets]
     request = prompts.TITLE.format(film=prompts.about("a film", brief.about), shots=prompts.listed(shots))
     written = writer.alternatives(request, prompts.TITLE_LEAD, TITLE_CHOICES, TITLE_TOKENS)
     titles = [phrase(title) or title for title in written]
     closeness = embed_sentences(titles) @ embed_sentences(shots).mean(axis=0)
-    return titles[int(closeness.argmax())]
+    return max(titles, key=lambda title: (title not in taken, closeness[titles.index(title)]))
 
 
 def in_story_order(

@@ -100,8 +100,12 @@ class LocalAssistant(Assistant):
         ]
         setup = self._setup(ARRANGING_RECIPE, asdict(brief), prompts.TITLE, prompts.PLACE, prompts.NARRATE)
 
+        titles: set[str] = set()
+
         def ask(batch: Sequence[dict[str, Any]]) -> list[dict[str, Any]]:
-            return [asdict(self._arrange(groups[questions.index(question)], brief)) for question in batch]
+            plan = self._arrange(groups[questions.index(batch[0])], brief, titles)
+            titles.add(plan.title)
+            return [asdict(plan)]
 
         return [
             StoryPlan(**plan) for plan in self.replies.answers("Arranging stories", setup, questions, ask, 1)
@@ -122,9 +126,9 @@ class LocalAssistant(Assistant):
         [plans] = self.replies.answers("Proposing stories", setup, [question], ask, 1)
         return [StoryPlan(**plan) for plan in plans]
 
-    def _arrange(self, group: Candidates, brief: Brief) -> StoryPlan:
+    def _arrange(self, group: Candidates, brief: Brief, taken_titles: set[str]) -> StoryPlan:
         assets = arranging.core_clips(group.assets, brief.max_clips)
-        title = arranging.write_title(self.writer, assets, brief)
+        title = arranging.write_title(self.writer, assets, brief, taken_titles)
         return self._plan(
             title, arranging.in_story_order(self.writer, assets, title, group.precedence), brief
         )
