@@ -35,7 +35,7 @@ def _understand(request):
     subject = subject_of(description)
     return {
         "description": description,
-        "story_types": [subject.title(), subject],
+        "story_types": [subject.title(), f"{subject}.", "emotions': [", "A sentence copied from the prompt."],
         "emotions": [MOODS[subject]],
         "characters": [f"{subject} folk"],
         "actions": [{"subject": subject, "verb": "moves", "object": ""}],

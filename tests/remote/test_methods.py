@@ -63,6 +63,11 @@ def test_each_method_gives_the_models_stories_within_its_estimate_and_repeats_fo
     assert len(server.requests) == sent
 
 
+def test_a_stored_proposal_is_not_in_the_estimate(server, collection):
+    ideate()
+    assert not ideation_estimate(collection, IdeationRequest("direct", seed=1)).steps
+
+
 def test_five_frames_give_all_five_fields_in_one_call(server, collection):
     ideate()
     ideate("tag-graph")

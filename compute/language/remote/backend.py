@@ -31,6 +31,7 @@ CLIPS_SHARE = 2 / 3
 # OpenAI takes 500 pictures in a request. A catalogue stops there too, since every clip's call repeats it.
 MOST_CLIPS = 500
 SHORTLIST = 100
+LONGEST_TAG = 4  # Words.
 
 
 class RemoteAssistant(Assistant):
@@ -51,7 +52,7 @@ class RemoteAssistant(Assistant):
                 _tags(reply.story_types),
                 _tags(reply.emotions),
                 _tags(reply.characters),
-                [[a.subject.lower(), a.verb.lower(), a.object.lower()] for a in reply.actions[:MOST_TAGS]],
+                [[_tag(a.subject), _tag(a.verb), _tag(a.object)] for a in reply.actions[:MOST_TAGS]],
             )
             for reply in self._understand(assets)
         ]
@@ -117,4 +118,12 @@ def _distinct(texts: Sequence[str], most: int) -> list[str]:
 
 
 def _tags(words: Sequence[str]) -> list[str]:
-    return _distinct([word.lower() for word in words], MOST_TAGS)
+    return _distinct([_tag(word) for word in words], MOST_TAGS)
+
+
+def _tag(text: str) -> str:
+    """Empty for a sentence or a scrap of JSON, which a weak model writes when a schema forces it on."""
+    tag = text.lower().strip(" .,")
+    return (
+        tag if tag[:1].isalnum() and len(tag.split()) <= LONGEST_TAG and not set(tag) & set("[]{}:") else ""
+    )

@@ -58,5 +58,6 @@ class Forecast:
     def _proposing(self, count: int, brief: Brief) -> Step:
         parts = math.ceil(len(self.assets) / self.assistant.prompt_capacity())
         offers = [Offer(self.assets[part::parts], brief) for part in range(parts)]
-        calls = [proposing_call(offer, math.ceil(count / parts)) for offer in offers]
+        each = min(math.ceil(count / parts), len(offers[0].assets) // MIN_CLIPS)
+        calls = self.unanswered([proposing_call(offer, each) for offer in offers])
         return Step.of(backend.PROPOSING, "a frame and the description of every clip", calls)
