@@ -8,7 +8,7 @@ from typing import Any
 from compute.ideation.methods import DEFAULT_METHOD, method_named
 from compute.progress import Progress
 from storyapp.jobs.queue import enqueue
-from storyapp.models import Collection, Ideation, Job, Story
+from storyapp.models import Collection, Job, Story
 from storyapp.services.approval import Approval, approved, budget_for, check_still_approved
 from storyapp.services.assistants import assistant_for
 from storyapp.services.drafts import draft_stories
@@ -20,7 +20,7 @@ from storyapp.services.remote import is_remote
 from storyapp.services.stories import render_stories
 from storyapp.services.understanding import tag_clips
 
-# The quick method first, so that titled stories come early. A study needs two to compare.
+# The quick method first, so that titled films come early. A study needs two to compare.
 FIRST_METHODS = ["visual", DEFAULT_METHOD]
 
 
@@ -69,13 +69,9 @@ def footage_to_stories(progress: Progress, collection_id: int, paths: list[str])
         )
         return
     assistant = assistant_for(collection, progress)
-    ideations: list[Ideation] = []
-    try:
-        for method in FIRST_METHODS:
-            ideations.insert(0, propose_stories(collection, IdeationRequest(method), assistant, progress))
-    finally:
-        # One method finding nothing must not cost the other its films.
-        render_stories(Story.objects.filter(ideation__in=ideations), progress)
+    for method in FIRST_METHODS:
+        ideation = propose_stories(collection, IdeationRequest(method), assistant, progress)
+        render_stories(ideation.stories.all(), progress)
     tag_clips(story_clips(collection), assistant, progress)
 
 

@@ -78,7 +78,7 @@ def test_titled_stories_replace_the_drafts(collection):
         (["--count", "0"], "The number of stories must be from 1 to 100, not 0."),
         (["--seed", "-1"], "The seed must be from 0"),
         (["--collection", "Other"], 'There is no collection named "Other"'),
-        (["--out", __file__], "Stories cannot be saved in"),
+        (["--out", __file__], "Nothing can be saved in"),
     ],
 )
 def test_mistakes_get_a_sentence(collection, arguments, message):
