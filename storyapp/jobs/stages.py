@@ -21,7 +21,8 @@ class StageRecorder:
         is_new = stage != self.current
         record = self.stages.setdefault(stage, {"name": stage, "seconds": 0.0})
         record.update(done=done, total=total)
-        if not is_new:
+        # A stage may come back after another, such as a download, with work done since.
+        if done or not is_new:
             record["seconds"] += now - self.reported_at
         self.current, self.reported_at = stage, now
         if is_new or done >= total or now - self.saved_at > SECONDS_BETWEEN_SAVES:

@@ -49,7 +49,7 @@ def _plain(cell: str) -> str:
 def _workbook_rows(content: bytes) -> Rows:
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        sheets = [book.get_sheet_by_name(name) for name in book.sheet_names]
+        sheets = [book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names]
     except CalamineError as error:
         raise UserError(f"The file is not a workbook that can be read ({error}).") from error
     # Notes and covers hold a column of text or a line or two, and so are no tables.

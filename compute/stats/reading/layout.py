@@ -75,9 +75,8 @@ def _table_below(rows: Rows, header: int) -> pd.DataFrame:
                 f"Row {number} has {len(cells)} cells, but the header in row {header} has {len(headings)}. "
                 "Name every column, and put quotation marks around values that hold the separator."
             )
-    table = pd.DataFrame(list(body.values()), index=list(body), dtype=object).fillna("")
-    table = table.reindex(columns=range(len(headings)), fill_value="")
-    table.columns = _column_names(headings, header)
+    padded = [[*cells, *[""] * (len(headings) - len(cells))] for cells in body.values()]
+    table = pd.DataFrame(padded, index=list(body), columns=_column_names(headings, header), dtype=object)
     return table
 
 
