@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.db import models
 
 
@@ -49,3 +51,11 @@ class Job(models.Model):
     @property
     def is_finished(self) -> bool:
         return self.state not in self.UNFINISHED
+
+    @property
+    def open_stages(self) -> list[dict[str, Any]]:
+        return [stage for stage in self.stages if stage["done"] < stage["total"]]
+
+    @property
+    def finished_stages(self) -> list[dict[str, Any]]:
+        return [stage for stage in self.stages if stage["done"] >= stage["total"]]
