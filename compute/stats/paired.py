@@ -51,7 +51,9 @@ def _pairing(ratings: Ratings, a: int, b: int) -> tuple[str, np.ndarray] | None:
     """The unit, and the difference for every item or rater: NaN for those that lack one of the methods."""
     for unit, means in (("item", ratings.item_means), ("rater", ratings.rater_means)):
         differences = means[:, a] - means[:, b]
-        if np.isfinite(differences).sum() > 1:
+        shared, fewer = np.isfinite(differences).sum(), np.isfinite(means[:, [a, b]]).sum(axis=0).min()
+        # Two methods may hit on the same clips now and then, and those few must not stand for all.
+        if shared > 1 and (unit == "rater" or 2 * shared >= fewer):
             return unit, differences
     return None
 

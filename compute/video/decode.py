@@ -23,6 +23,9 @@ LOWEST_RATE_TO_SKIM = 20
 FEWEST_PIXELS_TO_SKIP_DEBLOCKING = 1280 * 720
 # The decoders that can start and stop skipping frames at any packet.
 SKIMMABLE = ("h264", "hevc", "mpeg1video", "mpeg2video")
+# A skipped frame still takes a thread's turn, so a thread for each core leaves the cores half idle.
+MOST_SKIMMING_THREADS = 16
+PIXELS_IN_FLIGHT = 8 * 3840 * 2160
 MOST_BAD_PACKETS_IN_A_ROW = 15
 LONGEST_STEP_BACK_SECONDS = 1.0
 # For a picture nearer than this, decoding on is quicker than seeking.
@@ -106,8 +109,10 @@ def _frames(video: Video, skim_until: float) -> Iterator[av.VideoFrame]:
     # AVI stores no times, only the order of decoding.
     is_timed_by_order = video.container.format.name == "avi" and decoder.has_b_frames
     may_skim = decoder.name in SKIMMABLE and video.rate >= LOWEST_RATE_TO_SKIM and not is_timed_by_order
-    if skim_until == math.inf and decoder.width * decoder.height >= FEWEST_PIXELS_TO_SKIP_DEBLOCKING:
-        decoder.options |= {"skip_loop_filter": "all"}
+    pixels = decoder.width * decoder.height
+    if skim_until == math.inf and pixels >= FEWEST_PIXELS_TO_SKIP_DEBLOCKING:
+        decoder.options |= {"skip_loop_filter": "all", "flags2": "+fast"}
+        decoder.thread_count = max(2, min(MOST_SKIMMING_THREADS, PIXELS_IN_FLIGHT // pixels))
     bad_packets = 0
     for packet in video.container.demux(video.stream):
         is_early = (

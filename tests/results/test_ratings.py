@@ -187,3 +187,13 @@ def test_a_judge_file_about_something_else_is_refused():
 def test_too_many_methods_are_refused():
     with pytest.raises(UserError, match="201 different values, and the limit is 200"):
         analysed(drawn(RatingDesign(methods=201, stories=1, raters=1, raters_a_video=1)))
+
+
+def test_a_few_items_shared_by_chance_do_not_become_the_unit_of_pairing():
+    rows = drawn(SHARED)
+    by_chance = rows["item"].isin(rows["item"].unique()[:2])
+    rows["item"] = rows["item"].where(by_chance, rows["item"] + rows["method"])
+
+    [test] = analysed(rows)["paired"].to_dict("records")
+
+    assert (test["unit"], test["n"]) == ("rater", rows["rater"].nunique())
