@@ -76,8 +76,7 @@ def _table_below(rows: Rows, header: int) -> pd.DataFrame:
                 "Name every column, and put quotation marks around values that hold the separator."
             )
     padded = [[*cells, *[""] * (len(headings) - len(cells))] for cells in body.values()]
-    table = pd.DataFrame(padded, index=list(body), columns=_column_names(headings, header), dtype=object)
-    return table
+    return pd.DataFrame(padded, index=list(body), columns=_column_names(headings, header), dtype=object)
 
 
 def _column_names(headings: list[str], header: int) -> list[str]:
