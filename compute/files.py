@@ -11,6 +11,11 @@ def content_key(*parts: object) -> str:
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:32]
 
 
+def file_digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
 @contextmanager
 def written_by_rename(target: Path) -> Iterator[Path]:
     """Yield a scratch path, with the target's suffix, that becomes the target once the block succeeds."""

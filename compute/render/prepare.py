@@ -1,14 +1,13 @@
 """Encodes each segment once, and keeps it for every film that uses it."""
 
 import gc
-import hashlib
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 import av
 
 from compute.errors import UserError
-from compute.files import content_key, written_by_rename
+from compute.files import content_key, file_digest, written_by_rename
 from compute.render.audio import segment_sound
 from compute.render.frames import segment_frames
 from compute.render.timeline import Segment, Timeline
@@ -66,6 +65,6 @@ def _content_hash(path: Path, cache_folder: Path) -> str:
     """Hashing gigabytes takes longer than joining a film, so it is done once for each version of a file."""
     note = cache_folder / f"{content_key(file_version(path))}.sha256"
     if not note.exists():
-        with path.open("rb") as file, written_by_rename(note) as scratch:
-            scratch.write_text(hashlib.file_digest(file, "sha256").hexdigest())
+        with written_by_rename(note) as scratch:
+            scratch.write_text(file_digest(path))
     return note.read_text()

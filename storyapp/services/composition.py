@@ -11,13 +11,12 @@ from compute.composition.method import Commission, Method, OrderOptions, check_c
 from compute.composition.methods import DEFAULT_METHOD, method_named
 from compute.composition.weights import SHIPPED_WEIGHTS, read_card
 from compute.errors import UserError
-from compute.files import content_key
+from compute.files import content_key, file_digest
 from compute.progress import Progress
 from compute.story import MAX_TITLE_LENGTH
 from storyapp.models import Collection, Ideation, Story, StoryClip
 from storyapp.services.ideation import MAX_SEED
 from storyapp.services.measuring import extractor_for, part_excerpt, semantic_model_name, shot_at
-from storyapp.services.originals import file_digest
 
 
 @dataclass(frozen=True)

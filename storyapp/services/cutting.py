@@ -9,12 +9,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from compute.errors import UserError
+from compute.files import file_digest
 from compute.hub import MEGABYTE
 from compute.progress import Progress
 from compute.video.probe import probe
 from compute.video.scan import scan
 from storyapp.models import Clip, Collection, Source
-from storyapp.services.originals import Whereabouts, file_digest, whereabouts
+from storyapp.services.originals import Whereabouts, whereabouts
 from storyapp.services.pictures import save_frames
 
 # Counted in bytes rather than files, so that the bar moves during one long video too.

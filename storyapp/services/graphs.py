@@ -41,7 +41,7 @@ def graph_view(ideation: Ideation, only_cluster: str | None) -> dict[str, Any] |
                 "id": pk,
                 "point": points[pk],
                 "cluster": number,
-                "colour": (number - 1) % COLOURS if number else "none",
+                "colour": _colour(number),
                 "description": descriptions[pk],
                 "story": titles.get(pk, ""),
             }
@@ -52,13 +52,17 @@ def graph_view(ideation: Ideation, only_cluster: str | None) -> dict[str, Any] |
         "width": max((x for x, _ in points.values()), default=0) + NODE_SIZE,
         "height": max((y for _, y in points.values()), default=0) + NODE_SIZE,
         "clusters": [
-            {"number": number, "size": len(cluster), "colour": (number - 1) % COLOURS if number else "none"}
+            {"number": number, "size": len(cluster), "colour": _colour(number)}
             for number, cluster in clusters.items()
             if cluster
         ],
         "has_links": bool(trace["links"]),
         "is_cut_short": not room,
     }
+
+
+def _colour(cluster_number: int) -> int | str:
+    return (cluster_number - 1) % COLOURS if cluster_number else "none"
 
 
 def _strongest(links: list[dict[str, Any]], points: dict[int, tuple[int, int]]) -> list[dict[str, Any]]:

@@ -10,10 +10,11 @@ from django.conf import settings
 
 from compute.composition.features import DEFAULT_SEMANTIC_MODEL, WINDOW_SECONDS, Excerpt, Track
 from compute.errors import UserError
+from compute.files import file_digest
 from compute.progress import Progress, tracked
 from storyapp.models import Collection, Source, StoryClip
 from storyapp.services.footage import check_paths, footage_files
-from storyapp.services.originals import file_digest, whereabouts
+from storyapp.services.originals import whereabouts
 from storyapp.services.pictures import original_path
 
 if TYPE_CHECKING:

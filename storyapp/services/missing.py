@@ -3,10 +3,11 @@
 from contextlib import suppress
 
 from compute.errors import UserError
+from compute.files import file_digest
 from compute.progress import Progress, tracked
 from storyapp.models import Clip, Collection
 from storyapp.services.footage import footage_files
-from storyapp.services.originals import check_originals, file_digest, lost_sources, whereabouts
+from storyapp.services.originals import check_originals, lost_sources, whereabouts
 from storyapp.services.screening import flag_duplicates, screen_clips
 
 

@@ -1,6 +1,5 @@
 """Keeps track of where each original is, by its content."""
 
-import hashlib
 import os
 import stat
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import TypedDict
 from django.db.models import QuerySet
 
 from compute.errors import UserError
+from compute.files import file_digest
 from storyapp.models import Collection, Source
 
 
@@ -35,11 +35,6 @@ def whereabouts(path: Path) -> Whereabouts:
         modified_ns=status.st_mtime_ns,
         state=Source.State.PRESENT,
     )
-
-
-def file_digest(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def lost_sources(collection: Collection) -> QuerySet[Source]:

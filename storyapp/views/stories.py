@@ -36,7 +36,7 @@ def gallery(request: HttpRequest, pk: int) -> HttpResponse:
     # While a job runs the page asks every few seconds; redrawing for nothing would lose the person's focus.
     if request.GET.get("shown") == version:
         return reswap(HttpResponse(), "none")
-    runs = collection.ideations.prefetch_related("stories__parts__clip")
+    runs = collection.ideations.prefetch_related("stories__parts")
     page = Paginator(runs, RUNS_PER_PAGE).get_page(request.GET.get("page"))
     context = {"collection": collection, "form": form, "page": page, "version": version, **counts}
     return render(request, "storyapp/stories.html", {**context, "backend": settings.LLM_BACKEND})

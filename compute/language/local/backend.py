@@ -1,12 +1,12 @@
 """The back end that needs no key: small open models, run here."""
 
-import hashlib
 from collections.abc import Sequence
 from dataclasses import asdict
 from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any
 
 from compute.asset import Asset
+from compute.files import file_digest
 from compute.language.assistant import Around, Assistant, Candidates, Tags
 from compute.language.local import arranging, prompts
 from compute.language.local.wording import gist, phrase, sentence, tag_words
@@ -53,7 +53,7 @@ class LocalAssistant(Assistant):
 
     def describe(self, assets: Sequence[Asset]) -> list[str]:
         frames = [asset.middle_frame for asset in assets]
-        digests = [hashlib.sha256(frame.read_bytes()).hexdigest() for frame in frames]
+        digests = [file_digest(frame) for frame in frames]
         by_digest = dict(zip(digests, frames, strict=True))
 
         # Kept for this call alone, so that its memory is free before the writer loads.

@@ -1,7 +1,6 @@
 """One question to a remote model, and the form that its reply must take."""
 
 import base64
-import hashlib
 import io
 import json
 import math
@@ -14,7 +13,7 @@ from typing import Any, Generic, TypeVar
 from PIL import Image
 from pydantic import BaseModel
 
-from compute.files import content_key
+from compute.files import content_key, file_digest
 
 Reply = TypeVar("Reply", bound=BaseModel)
 
@@ -40,10 +39,7 @@ class Call(Generic[Reply]):
     @cached_property
     def question(self) -> list[Any]:
         """The parts as JSON values, with each picture's digest in its place."""
-        return [
-            {"picture": hashlib.sha256(part.read_bytes()).hexdigest()} if isinstance(part, Path) else part
-            for part in self.parts
-        ]
+        return [{"picture": file_digest(part)} if isinstance(part, Path) else part for part in self.parts]
 
     @cached_property
     def key(self) -> str:
