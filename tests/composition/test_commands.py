@@ -11,8 +11,8 @@ from compute.composition.features import DEFAULT_SEMANTIC_MODEL
 from compute.composition.methods import all_methods
 from compute.composition.weights import SHIPPED_WEIGHTS, read_card
 from compute.errors import UserError
+from compute.files import file_digest
 from compute.video.probe import probe
-from storyapp.services.originals import file_digest
 from tests.media import scene, write_video
 
 pytestmark = pytest.mark.django_db(transaction=True)
