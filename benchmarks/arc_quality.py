@@ -67,7 +67,7 @@ class Album:
             }
 
     def stories(self, method: str, **options: Any) -> list[tuple[str, Sequence[int]]]:
-        from storyapp.services.stories.ideation import find_stories, ideation_input
+        from storyapp.services.stories.ideation import ideation_input, propose_stories
         from storyapp.services.stories.requests import IdeationRequest
 
         request = IdeationRequest(method, options=options)
@@ -78,7 +78,7 @@ class Album:
             )
             plans = ideate(method_named(method), commission, request.checked_options()).stories
             return [(plan.title, plan.clip_ids) for plan in plans]
-        run = find_stories(self.collection, request, self.assistant, silent)
+        run = propose_stories(self.collection, request, self.assistant, silent)
         return [(story.title, story.edit.clip_ids) for story in run.stories.all()]
 
     def faults(self, method: str) -> tuple[int, float, float]:

@@ -37,7 +37,7 @@ class EventAlbum:
         from storyapp.services.library.ingest import ingest
         from storyapp.services.llm.assistants import assistant_for
         from storyapp.services.stories.files import shot_at
-        from storyapp.services.stories.ideation import find_stories
+        from storyapp.services.stories.ideation import propose_stories
         from storyapp.services.stories.requests import IdeationRequest
 
         self.name, files = folder.name, [path for path in folder.rglob("*") if path.is_file()]
@@ -51,7 +51,7 @@ class EventAlbum:
         )
         folders = {path.name: path.parent.name for path in files}
         self.event_of = {clip: folders[clip.source.name] for clip in self.clips}
-        run = find_stories(collection, IdeationRequest(), assistant_for(collection, silent), silent)
+        run = propose_stories(collection, IdeationRequest(), assistant_for(collection, silent), silent)
         self.stories, by_id = list(run.stories.with_current()), {clip.pk: clip for clip in self.clips}
         self.films = [[by_id[pk] for pk in story.edit.clip_ids] for story in self.stories]
 

@@ -29,12 +29,12 @@ def ideate(home: str, size: int) -> tuple[float, int]:
     start_django(home)
     from storyapp.models import Collection
     from storyapp.services.llm.assistants import assistant_for
-    from storyapp.services.stories.ideation import find_stories
+    from storyapp.services.stories.ideation import propose_stories
     from storyapp.services.stories.requests import IdeationRequest
 
     for collection in (Collection.objects.get(name=str(each)) for each in (20, size)):
         started = time.perf_counter()
-        find_stories(collection, IdeationRequest(), assistant_for(collection, silent), silent)
+        propose_stories(collection, IdeationRequest(), assistant_for(collection, silent), silent)
     return time.perf_counter() - started, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
 
 

@@ -35,7 +35,6 @@ def sentences() -> Iterator[str]:
 def answer(request: Request, lines: Iterator[str], delay: float) -> Response:
     words = {name: ["calm", "bright"] for name in ("story_types", "emotions", "characters")}
     replies: dict[str, Any] = {
-        "Glance": {"description": next(lines)},
         "Understanding": {"description": next(lines), **words, "actions": []},
         "Imagined": {side: [next(lines) for _ in range(5)] for side in ("before", "after")},
         "Film": {"title": "A Day Outside", "clips": list(range(1, min(len(request.pictures), 7) + 1))},

@@ -84,7 +84,7 @@ def cuts_by_kind(folder: Path) -> dict[str, list[Cut]]:
     from storyapp.services.library.ingest import ingest
     from storyapp.services.library.spoken import transcribe_library
     from storyapp.services.llm.assistants import assistant_for
-    from storyapp.services.stories.ideation import find_stories
+    from storyapp.services.stories.ideation import propose_stories
     from storyapp.services.stories.requests import IdeationRequest
 
     collection = collection_named(folder.name, create=True)
@@ -110,7 +110,7 @@ def cuts_by_kind(folder: Path) -> dict[str, list[Cut]]:
     }
     for seconds in (None, 20, 40, 60):
         request = IdeationRequest(seconds=seconds)
-        for story in find_stories(
+        for story in propose_stories(
             collection, request, assistant_for(collection, silent), silent
         ).stories.all():
             timeline = Timeline(list(segments_of(story.edit.clips, clips)))

@@ -56,11 +56,11 @@ def ideate(home: str) -> tuple[float, int]:
     start_django(home)
     from storyapp.models import Collection
     from storyapp.services.llm.assistants import assistant_for
-    from storyapp.services.stories.ideation import find_stories
+    from storyapp.services.stories.ideation import propose_stories
     from storyapp.services.stories.requests import IdeationRequest
 
     collection = Collection.objects.get()
-    run = find_stories(collection, IdeationRequest(), assistant_for(collection, silent), silent)
+    run = propose_stories(collection, IdeationRequest(), assistant_for(collection, silent), silent)
     return time.perf_counter() - started, run.stories.count()
 
 

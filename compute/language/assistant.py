@@ -102,15 +102,6 @@ class Assistant(ABC):
     @abstractmethod
     def describe(self, assets: Sequence[Asset]) -> list[str]: ...
 
-    @property
-    def short_description_model(self) -> str:
-        """Where this is not the captions' model, `describe` replaces a short description."""
-        return self.model_names["captions"]
-
-    def describe_briefly(self, assets: Sequence[Asset]) -> list[str]:
-        """The cheapest description that will do to show beside a clip."""
-        return self.describe(assets)
-
     @abstractmethod
     def tag(self, assets: Sequence[Asset]) -> list[Tags]: ...
 

@@ -24,7 +24,6 @@ class When(Enum):
     """When a signal is computed unasked. Any is also computed when a method or page needs it."""
 
     INGEST = auto()  # For every new clip, before the first stories.
-    BACKGROUND = auto()  # For every usable clip, after the first stories.
     ON_DEMAND = auto()
 
 

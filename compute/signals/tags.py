@@ -8,7 +8,7 @@ from compute.signals.signal import Signal, When
 SIGNAL = TAGS = Signal[dict](
     "tags",
     version=1,
-    when=When.BACKGROUND,
+    when=When.ON_DEMAND,
     stage="Tagging clips",
     compute=lambda assets, context: [list(map(asdict, context.assistant.tag(assets)))],
     needs=[DESCRIPTION],

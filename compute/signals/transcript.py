@@ -52,7 +52,7 @@ def _own(asset: Asset, heard: Sequence[tuple[list[Word], str]]) -> Transcript:
 SIGNAL = TRANSCRIPT = Signal(
     "transcript",
     version=1,
-    when=When.BACKGROUND,
+    when=When.ON_DEMAND,
     stage=STAGE,
     compute=compute,
     needs=[VOICE],

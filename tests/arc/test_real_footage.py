@@ -7,7 +7,6 @@ import pytest
 from django.core.management import call_command
 
 from compute.errors import UserError
-from compute.language.local.backend import LocalAssistant
 from storyapp.models import Collection
 from storyapp.services.editing.suggestions import alternatives, refill
 from storyapp.services.library.clips import correct_clip
@@ -30,9 +29,7 @@ def ids(story):
 
 
 @pytest.mark.model
-def test_stories_and_steering(db, test_data, monkeypatch):
-    # Captions have their own test, and arc chooses without them.
-    monkeypatch.setattr(LocalAssistant, "describe", lambda self, assets: ["A clip."] * len(assets))
+def test_stories_and_steering(db, test_data):
     paths = [test_data / "footage" / "album" / f"clip_{name}.mp4" for name in WATER | ANIMALS | OTHERS]
 
     stories = ideate(*paths)["stories"]
@@ -44,7 +41,7 @@ def test_stories_and_steering(db, test_data, monkeypatch):
     assert water["title"] == "Downstream"
     roles = [clip["role"] for clip in water["clips"]]
     assert (roles[0], roles.count("peak"), roles[-1]) == ("opening", 1, "close")
-    assert all(clip["reason"] and clip["description"] for story in stories for clip in story["clips"])
+    assert all(clip["reason"] and not clip["description"] for story in stories for clip in story["clips"])
     assert ideate()["stories"] == stories
 
     [short] = ideate("--about=animals", "--seconds=10", "--count=1")["stories"]

@@ -167,8 +167,7 @@ def test_frames_are_made_again_after_the_cache_is_cleared(collection, folder):
 
 
 @pytest.mark.model
-def test_too_few_clips_for_a_story_is_no_failure_but_none_is(collection, folder, monkeypatch):
-    monkeypatch.setattr("storyapp.services.stories.ideation_jobs.has_due_signals", lambda *_: False)
+def test_too_few_clips_for_a_story_is_no_failure_but_none_is(collection, folder):
     (folder / "empty.mov").touch()
     with pytest.raises(UserError, match="None of the files gave a clip"):
         footage_to_stories(silent, collection.pk, [str(folder)])

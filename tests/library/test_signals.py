@@ -91,14 +91,13 @@ def test_a_declared_signal_runs_at_its_time_and_sets_its_flags(collection, clips
         brightness, flags=lambda level: ["black"] if level < max(values(brightness, clips)) else []
     )
     brightness = replace(brightness, name="level", when=When.ON_DEMAND)
-    later = replace(brightness, name="later", when=When.BACKGROUND)
+    later = replace(brightness, name="later", when=When.ON_DEMAND)
     monkeypatch.setattr(schedule, "all_signals", lambda: {each.name: each for each in (flagging, later)})
 
     schedule.screen_clips(collection, silent)
 
     assert [clip.flags for clip in collection.clips.order_by("source__path")] == [[], ["black"]]
     assert not stored_values(later, clips, signal_context())
-    assert schedule.has_due_signals(collection, clips, When.BACKGROUND)
 
 
 def test_an_excerpt_has_values_of_its_own(clips, brightness, measured):

@@ -15,8 +15,7 @@ ALBUMS = ("rome-day-walk", "mouse-mod", "home-cooking")
 
 def test_real_albums_are_corrected_and_told(admin_page, live_server, collection, test_data, monkeypatch):
     ingest(collection, [test_data / "events" / name for name in ALBUMS], silent)
-    # Captions, renders and flow are slow, and have tests of their own.
-    monkeypatch.setattr("storyapp.services.stories.ideation.undescribed_clips", lambda run: [])
+    # Renders and flow are slow, and have tests of their own.
     monkeypatch.setattr("storyapp.services.stories.ideation_jobs.render_run", lambda *_, **__: None)
     page = admin_page
     page.route("**/flow/", lambda route: route.fulfill(status=204))

@@ -23,7 +23,6 @@ def offered(request):
 def answer(request):
     return {
         "Understanding": _understand,
-        "Glance": lambda request: {"description": seen_in(request.pictures[0])},
         "Imagined": _imagine,
         "Links": _link,
         "Film": _film,

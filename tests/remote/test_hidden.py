@@ -62,7 +62,6 @@ def test_the_client_refuses_it_too(server, collection, last):
         ("connection-graph", "Connecting clips"),
         ("connection-graph", "Arranging stories"),
         ("arc", "Finishing stories"),
-        ("arc", "Describing the stories' clips"),
     ],
 )
 def test_a_clip_that_is_hidden_during_a_run_is_not_sent_from_then_on(server, collection, last, method, stage):

@@ -242,16 +242,19 @@ def test_another_models_descriptions_are_replaced_and_corrections_kept(server, c
     ]
 
 
-def test_arc_sends_two_frames_a_clip_and_takes_the_models_cut(server, collection):
+def test_arc_sends_one_frame_a_clip_and_takes_the_models_cut(server, collection):
     estimate = ideation_estimate(collection, IdeationRequest("arc"))
 
     result = ideate("arc")
 
-    told = {story["title"]: [clip["description"] for clip in story["clips"]] for story in result["stories"]}
+    shown = dict(
+        zip(collection.clips.order_by("source__path").values_list("pk", flat=True), DESCRIPTIONS, strict=True)
+    )
+    told = {story["title"]: [shown[clip["id"]] for clip in story["clips"]] for story in result["stories"]}
     assert told == {subject: descriptions[::-1] for subject, descriptions in SUBJECTS.items()}
     assert all(story["clips"][0]["role"] == "opening" for story in result["stories"])
-    assert tasks(server) == {"Film": 3, "Glance": 12}
-    assert sum(len(request.pictures) for request in server.requests) == estimate.pictures == 24
+    assert tasks(server) == {"Film": 3}
+    assert sum(len(request.pictures) for request in server.requests) == estimate.pictures == 12
     assert not ideation_estimate(collection, IdeationRequest("arc")).steps
     assert ideate("arc") == {**result, "tokens": 0}
 

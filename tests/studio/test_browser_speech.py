@@ -19,7 +19,7 @@ from storyapp.services.editing.edits import shown_clips
 from storyapp.services.editing.segments import segments_of
 from storyapp.services.library.ingest import ingest
 from storyapp.services.llm.assistants import assistant_for
-from storyapp.services.stories.ideation import find_stories
+from storyapp.services.stories.ideation import propose_stories
 from storyapp.services.stories.requests import IdeationRequest
 from tests.forms import submit
 from tests.mishaps import TIMEOUT_MS
@@ -53,7 +53,7 @@ def test_talking_clips_become_a_film_of_whole_sentences_with_their_captions(
     collection, paths = uploaded
     ingest(collection, paths, silent)
     request = IdeationRequest(count=1, seconds=25, style="plain")
-    find_stories(collection, request, assistant_for(collection, silent), silent)
+    propose_stories(collection, request, assistant_for(collection, silent), silent)
     page.get_by_role("link", name="Stories", exact=True).click()
     page.get_by_role("link", name="Edit").first.click()
 

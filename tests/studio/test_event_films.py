@@ -15,7 +15,7 @@ from storyapp.services.library.event_marks import split_event
 from storyapp.services.library.timeline import CollectionTimeline
 from storyapp.services.llm.assistants import assistant_for
 from storyapp.services.stories.another_cut import another_cut_request
-from storyapp.services.stories.ideation import find_stories
+from storyapp.services.stories.ideation import propose_stories
 from storyapp.services.stories.requests import IdeationRequest
 from tests.event_rows import add_day
 
@@ -42,7 +42,7 @@ def film(collection, trip):
 
 
 def stories(collection, request):
-    return list(find_stories(collection, request, assistant_for(collection, silent), silent).stories.all())
+    return list(propose_stories(collection, request, assistant_for(collection, silent), silent).stories.all())
 
 
 def is_true_to(trip, parts):
@@ -172,7 +172,7 @@ def test_a_name_given_while_stories_are_proposed_is_in_the_next_ones(collection,
         return [cut.plan for cut in cuts]
 
     monkeypatch.setattr(assistant, "polish", polish)
-    find_stories(collection, IdeationRequest(), assistant, silent)
+    propose_stories(collection, IdeationRequest(), assistant, silent)
 
     assert stories(collection, IdeationRequest())[0].title == "Our hills"
 

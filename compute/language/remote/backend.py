@@ -14,7 +14,6 @@ from compute.language.remote.clip_calls import (
     LinkPrompt,
     imagining_call,
     prompt_description,
-    short_description_call,
     understanding_call,
 )
 from compute.language.remote.schemas import MAX_TAGS, Understanding
@@ -26,7 +25,6 @@ IMAGINING = "Imagining shots"
 CONNECTING = "Connecting clips"
 ARRANGING = "Arranging stories"
 POLISHING = "Finishing stories"
-DESCRIBING_BRIEFLY = "Describing the stories' clips"
 PROPOSING = "Proposing stories"
 
 # The rest of the context is for the instructions, the reply, and our error in counting.
@@ -48,16 +46,6 @@ class RemoteAssistant(Assistant):
 
     def describe(self, assets: Sequence[Asset]) -> list[str]:
         return [reply.description for reply in self._understand(assets)]
-
-    @property
-    def short_description_model(self) -> str:
-        return f"{self.client.server}, from one frame"
-
-    def describe_briefly(self, assets: Sequence[Asset]) -> list[str]:
-        return [
-            reply.description
-            for reply in self.client.ask(DESCRIBING_BRIEFLY, list(map(short_description_call, assets)))
-        ]
 
     def tag(self, assets: Sequence[Asset]) -> list[Tags]:
         return [

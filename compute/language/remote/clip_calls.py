@@ -7,7 +7,7 @@ from typing import Any
 from compute.asset import Asset
 from compute.language.remote import prompts
 from compute.language.remote.call import BYTES_PER_TOKEN, Call
-from compute.language.remote.schemas import ShortDescription, Understanding, imagined_schema, links_schema
+from compute.language.remote.schemas import Understanding, imagined_schema, links_schema
 
 UNDERSTANDING_TOKENS = 200
 SENTENCE_TOKENS = 30
@@ -33,19 +33,7 @@ def understanding_call(asset: Asset) -> Call[Understanding]:
     )
 
 
-def short_description_call(asset: Asset) -> Call[ShortDescription]:
-    return Call(
-        asset.name,
-        prompts.DESCRIBE_BRIEFLY,
-        [asset.middle_frame],
-        ShortDescription,
-        SENTENCE_TOKENS,
-        _is_empty,
-        clip_ids=[asset.id],
-    )
-
-
-def _is_empty(reply: ShortDescription | Understanding) -> str | None:
+def _is_empty(reply: Understanding) -> str | None:
     return None if reply.description else "its description is empty"
 
 

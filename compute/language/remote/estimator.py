@@ -7,12 +7,7 @@ from dataclasses import replace
 from compute.asset import Asset
 from compute.language.assistant import MAX_CANDIDATES, MOST_SPARES, CandidateGroup, FirstCut, Workload
 from compute.language.remote import backend
-from compute.language.remote.clip_calls import (
-    LinkPrompt,
-    imagining_call,
-    short_description_call,
-    understanding_call,
-)
+from compute.language.remote.clip_calls import LinkPrompt, imagining_call, understanding_call
 from compute.language.remote.estimate import EstimateStep
 from compute.language.remote.story_calls import StoryPrompt, arranging_call, polishing_call, proposing_call
 from compute.story import MIN_CLIPS, Brief
@@ -37,10 +32,6 @@ class IdeationEstimator:
     def understanding(self, assets: Sequence[Asset]) -> EstimateStep:
         calls = self.uncached([understanding_call(asset) for asset in assets])
         return EstimateStep.of(backend.DESCRIBING, "five frames of each clip, or a photo's one", calls)
-
-    def describing_briefly(self, assets: Sequence[Asset], limit: int) -> EstimateStep:
-        calls = self.uncached(list(map(short_description_call, assets)))[:limit]
-        return EstimateStep.of(backend.DESCRIBING_BRIEFLY, "at most one frame of each clip", calls)
 
     def steps(
         self, workload: Workload, count: int, brief: Brief, required: int = 0

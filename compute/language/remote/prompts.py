@@ -12,10 +12,6 @@ scene, not of the frames. Name a place or a person only if writing in the pictur
 is none.
 Outside the description, use one or two common words for each entry."""
 
-DESCRIBE_BRIEFLY = """\
-Say in one plain sentence what this frame of a video shows. Name a place or a person only if writing in the \
-picture does."""
-
 IMAGINE = """\
 Below is one clip from a short film. Invent the film around it: {count} shots that could come before the \
 clip, and {count} that could come after it.

@@ -7,7 +7,7 @@ since they can tell the model more plainly what went wrong.
 from functools import cache
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, create_model
+from pydantic import AfterValidator, BaseModel, Field, create_model
 
 from compute.story import MIN_CLIPS, Brief
 
@@ -42,13 +42,6 @@ class Action(BaseModel):
     subject: Text
     verb: Text
     object: Text
-
-
-class ShortDescription(BaseModel):
-    # The title is part of the key of stored replies, which were paid for.
-    model_config = ConfigDict(title="Glance")
-
-    description: Text
 
 
 class Understanding(BaseModel):

@@ -105,7 +105,7 @@ class Command(StoryreelCommand):
 
 def _clip_line(clip: dict[str, Any]) -> str:
     role = f" ({clip['role']})" if clip["role"] else ""
-    return f"     {Path(clip['source']).name}{role}: {clip['description']}"
+    return ": ".join(filter(None, [f"     {Path(clip['source']).name}{role}", clip["description"]]))
 
 
 def _story_json(story: Story, out: Path | None) -> dict[str, Any]:

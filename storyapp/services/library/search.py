@@ -11,7 +11,6 @@ from compute.features.relevance import relevance, spoken_relevance
 from compute.progress import Progress
 from compute.signals.description import DESCRIPTION
 from compute.signals.picture import PICTURE
-from compute.signals.short_description import SHORT_DESCRIPTION
 from compute.signals.stretches import STRETCHES, all_pictures
 from storyapp.jobs.queue import enqueue
 from storyapp.jobs.registry import task_name
@@ -51,9 +50,8 @@ def ranked_by_query(clips: QuerySet[Clip], query: str, progress: Progress) -> li
 def _model_words(corrected: QuerySet[Clip]) -> dict[int, set[str]]:
     """The descriptions and tags that a model gave these clips. Any others are a person's."""
     words = {pk: set(model_tags(seen)) for pk, seen in corrected.values_list("pk", "understanding")}
-    for signal in (DESCRIPTION, SHORT_DESCRIPTION):
-        for pk, text in values_by_any_recipe(signal, corrected):
-            words.get(pk, set()).add(text)
+    for pk, text in values_by_any_recipe(DESCRIPTION, corrected):
+        words.get(pk, set()).add(text)
     return words
 
 

@@ -10,7 +10,6 @@ from compute.features.stretches import Stretch, best_seconds_in, stretch_of_inte
 from compute.language.assistant import Tags
 from compute.signals.description import DESCRIPTION
 from compute.signals.quality import QUALITY, Quality
-from compute.signals.short_description import SHORT_DESCRIPTION
 from compute.signals.signal import Signal, SignalContext
 from compute.signals.stretches import STRETCHES
 from compute.signals.tags import TAGS
@@ -66,12 +65,6 @@ def _write_description(clip: Clip, text: str, context: SignalContext) -> list[st
     return [*written, "tags", "understanding"]
 
 
-def _write_short_description(clip: Clip, text: str, context: SignalContext) -> list[str]:
-    written = {"description": text, "described_by": SHORT_DESCRIPTION.models(context)["captions"]}
-    Clip.objects.filter(pk=clip.pk, description="").update(**written)
-    return list(written)
-
-
 def _write_tags(clip: Clip, understanding: dict, context: SignalContext) -> list[str]:
     row = Clip.objects.filter(pk=clip.pk)
     for tags, earlier in row.values_list("tags", "understanding"):
@@ -108,7 +101,6 @@ WRITERS: dict[Signal, Callable[[Clip, Any, SignalContext], list[str]]] = {
     QUALITY: _write_quality,
     STRETCHES: _write_stretches,
     DESCRIPTION: _write_description,
-    SHORT_DESCRIPTION: _write_short_description,
     TAGS: _write_tags,
     VOICE: _write_voice,
     TRANSCRIPT: _write_transcript,
@@ -119,8 +111,6 @@ def is_due(clip: Clip, signal: Signal, is_stored: bool) -> bool:
     """Whether it is still to be computed. Words follow the row, since a person may write or clear them."""
     if signal is DESCRIPTION:
         return not clip.description or not (is_stored or clip.is_corrected or not clip.described_by)
-    if signal is SHORT_DESCRIPTION:
-        return not clip.description
     if signal is TRANSCRIPT and clip.voiced == []:
         return False
     if signal is TAGS:

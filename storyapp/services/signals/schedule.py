@@ -1,14 +1,13 @@
-"""Computes the signals that nobody has asked for yet, each at the time that it declares."""
+"""Computes signals for many clips, shared between machines where there are several."""
 
 from collections.abc import Sequence
 
-from compute.progress import Progress, silent
+from compute.progress import Progress
 from compute.signals import all_signals
 from compute.signals.signal import Signal, SignalContext, When
 from storyapp.jobs.subtasks import distribute
 from storyapp.models import Clip, Collection
 from storyapp.services.llm.assistants import local_assistant
-from storyapp.services.llm.remote import is_remote
 from storyapp.services.media.originals import present_clips
 from storyapp.services.signals.assets import due_clips, ensure_signals
 from storyapp.services.signals.context import signal_context
@@ -18,22 +17,14 @@ from storyapp.services.signals.duplicates import flag_duplicates
 CLIPS_A_SUBTASK = 32
 
 
-def scheduled_signals(when: When) -> list[Signal]:
-    """A remote model runs only with an approval, so never unasked. Language models are slow, so last."""
-    signals = sorted(all_signals().values(), key=lambda signal: signal.uses_assistant)
-    timed = [signal for signal in signals if signal.when is when]
-    return [signal for signal in timed if not (signal.uses_assistant and is_remote())]
-
-
 def screen_clips(collection: Collection, progress: Progress) -> None:
     """All that a clip needs before it is searched or enters a story."""
-    compute_signals(collection, list(present_clips(collection)), scheduled_signals(When.INGEST), progress)
+    # A language model may be remote, or a large download, so it never runs unasked.
+    signals = [
+        each for each in all_signals().values() if each.when is When.INGEST and not each.uses_assistant
+    ]
+    compute_signals(collection, list(present_clips(collection)), signals, progress)
     flag_duplicates(collection)
-
-
-def has_due_signals(collection: Collection, clips: Sequence[Clip], when: When) -> bool:
-    context = _local_context(collection, silent)
-    return any(due_clips(signal, clips, context) for signal in scheduled_signals(when))
 
 
 def compute_signals(

@@ -14,7 +14,7 @@ from storyapp.services.llm.approval import Estimate
 from storyapp.services.llm.remote import is_remote, refuse_hidden, remote_client, remote_server
 from storyapp.services.signals.assets import as_asset, due_clips
 from storyapp.services.signals.context import signal_context
-from storyapp.services.stories.ideation import stored_run, undescribed_clips
+from storyapp.services.stories.ideation import stored_run
 from storyapp.services.stories.requests import IdeationRequest
 
 
@@ -44,10 +44,6 @@ def ideation_steps(collection: Collection, requests: Sequence[IdeationRequest]) 
         if not run or (unread and DESCRIPTION in method.signals):
             workload = method.workload(request.checked_options())
             steps += estimator.steps(workload, request.count, request.brief, len(request.include))
-        if DESCRIPTION not in method.signals:
-            shown = undescribed_clips(run) if run else [clip for clip in clips if not clip.description]
-            most = request.count * request.brief.max_clips
-            steps.append(estimator.describing_briefly(list(map(as_asset, shown)), most))
     if any(step.calls for step in steps):
         refuse_hidden([pk for request in requests for pk in request.include])
     sensitive = sum(clip.is_sensitive for clip in clips)

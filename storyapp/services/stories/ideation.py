@@ -16,7 +16,6 @@ from compute.models.hub import fetch_model
 from compute.models.sentences import SENTENCE_MODEL
 from compute.progress import Progress
 from compute.signals.description import DESCRIPTION
-from compute.signals.short_description import SHORT_DESCRIPTION
 from compute.signals.signal import model_names
 from compute.signals.tags import TAGS
 from compute.signals.transcript import TRANSCRIPT
@@ -28,28 +27,12 @@ from storyapp.services.signals.assets import as_assets, ensure_signals, transcri
 from storyapp.services.signals.context import signal_context
 from storyapp.services.signals.times_and_places import update_times_and_places
 from storyapp.services.stories.requests import STEERING, IdeationRequest
-from storyapp.services.stories.runs import create_run, reusable_run, run_key, save_stories, shown_clip_ids
+from storyapp.services.stories.runs import create_run, reusable_run, run_key, save_stories
 
 NOT_FACTS = ("modified_ns", "state")
 
 
 def propose_stories(
-    collection: Collection, request: IdeationRequest, assistant: Assistant, progress: Progress
-) -> Run:
-    """The stories, with a description of every clip that they show."""
-    run = find_stories(collection, request, assistant, progress)
-    ensure_signals(undescribed_clips(run), [SHORT_DESCRIPTION], signal_context(progress, assistant))
-    return run
-
-
-def undescribed_clips(run: Run) -> list[Clip]:
-    shown = shown_clip_ids(run.stories.all())
-    return list(
-        run.collection.clips.filter(pk__in=shown, description="", is_hidden=False).select_related("source")
-    )
-
-
-def find_stories(
     collection: Collection, request: IdeationRequest, assistant: Assistant, progress: Progress
 ) -> Run:
     """The same request on the same clips gives back the run that is already stored."""
@@ -147,8 +130,8 @@ def _key(
 
     def words(clip: Clip) -> list[object]:
         if DESCRIPTION not in method.signals:
-            # Captions arrive after its stories, and must not make them look out of date.
-            return [clip.description, clip.tags] if clip.is_corrected else []
+            # It reads a model's words only to find a subject.
+            return [clip.description, clip.tags] if clip.is_corrected or request.about else []
         return [clip.description, clip.tags if TAGS in method.signals else []]
 
     inputs = [[clip.pk, str(clip.source.local_time), clip.source.place_names, *words(clip)] for clip in clips]

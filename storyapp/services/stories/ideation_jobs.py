@@ -8,21 +8,20 @@ from typing import Any
 from compute.errors import UserError
 from compute.ideation.methods import method_named
 from compute.progress import Progress
-from compute.signals.signal import When
 from compute.story import MIN_CLIPS
 from storyapp.jobs.queue import enqueue
-from storyapp.models import Collection, Job, Run, Story
+from storyapp.models import Collection, Job, Run
 from storyapp.services.editing.render import render_run
 from storyapp.services.library.clips import usable_clips
 from storyapp.services.library.ingest import ingest
+from storyapp.services.library.spoken import start_transcribing_library
 from storyapp.services.llm.approval import Approval, approve, approved_budget
 from storyapp.services.llm.assistants import assistant_for
 from storyapp.services.llm.remote import is_remote
 from storyapp.services.media.footage import check_paths
-from storyapp.services.signals.schedule import compute_signals, has_due_signals, scheduled_signals
 from storyapp.services.stories.drafts import draft_stories
 from storyapp.services.stories.estimates import ideation_estimate
-from storyapp.services.stories.ideation import find_stories, propose_stories
+from storyapp.services.stories.ideation import propose_stories
 from storyapp.services.stories.requests import IdeationRequest, story_clips
 from storyapp.services.stories.runs import shown_clip_ids
 
@@ -72,15 +71,14 @@ def footage_to_stories(
 ) -> None:
     collection = Collection.objects.get(pk=collection_id)
     ingest(collection, paths, progress)
-    # Describing is queued even if no story can be made, since search needs it.
+    # Transcribing is queued even if no story can be made, since search needs it.
     try:
         if usable_clips(collection).count() >= MIN_CLIPS:
             render_run(_first_stories(collection, progress), progress, renders_all=renders_all)
         elif not collection.clips.exists():
             raise UserError("None of the files gave a clip. The reasons are listed under Clips.")
     finally:
-        if has_due_signals(collection, list(usable_clips(collection)), When.BACKGROUND):
-            enqueue(describe_library, "Describing the library", scope=collection, collection_id=collection_id)
+        start_transcribing_library(collection)
 
 
 def _first_stories(collection: Collection, progress: Progress) -> Run:
@@ -93,16 +91,7 @@ def _first_stories(collection: Collection, progress: Progress) -> Run:
     if is_remote():
         # Nobody has seen an estimate, so this stops at the drafts, which send nothing.
         return draft_stories(collection, progress)
-    return find_stories(collection, IdeationRequest(), assistant_for(collection, progress), progress)
-
-
-def describe_library(progress: Progress, collection_id: int) -> None:
-    """The slow signals, which no first story waits for. For each, the clips that stories show come first."""
-    collection = Collection.objects.get(pk=collection_id)
-    shown = shown_clip_ids(Story.objects.filter(run__collection=collection))
-    for signal in scheduled_signals(When.BACKGROUND):
-        for clips in (usable_clips(collection).filter(pk__in=shown), usable_clips(collection)):
-            compute_signals(collection, list(clips), [signal], progress)
+    return propose_stories(collection, IdeationRequest(), assistant_for(collection, progress), progress)
 
 
 def ideate_and_render(
