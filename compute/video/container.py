@@ -69,8 +69,9 @@ def open_video(path: Path) -> Iterator[VideoFile]:
 
 @contextmanager
 def open_media(path: Path) -> Iterator[MediaFile]:
-    """For reading audio. The file need not have a video stream."""
-    with _open(path, "sound in a known format") as container, _errors_as_truncation():
+    """For reading audio, or packets. The file need not have a video stream."""
+    # FFmpeg would decode some frames of H.264, only to learn how far they are reordered.
+    with _open(path, "sound in a known format", skip_frame="all") as container, _errors_as_truncation():
         yield MediaFile(container)
 
 
@@ -82,12 +83,12 @@ def _errors_as_truncation() -> Iterator[None]:
         raise UserError(TRUNCATED) from error
 
 
-def _open(path: Path, expected: str) -> InputContainer:
+def _open(path: Path, expected: str, **decoder_options: str) -> InputContainer:
     check_file(path)
     try:
         return av.open(
             f"file:{path.absolute()}",
-            options=DECODER_OPTIONS,
+            options=DECODER_OPTIONS | decoder_options,
             container_options=CONTAINER_OPTIONS,
             metadata_errors="replace",
         )

@@ -14,6 +14,7 @@ from compute.video.container import DECODER_OPTIONS, TRUNCATED, VideoFile, open_
 from compute.video.filters import filtered
 from compute.video.photo import is_photo, read_photo
 from compute.video.picture import Display, Picture
+from compute.video.shown import with_shown
 
 # Times are rounded on their way through containers and databases.
 TIME_SLACK = 0.001
@@ -23,6 +24,8 @@ MIN_RATE_TO_SKIP_FRAMES = 20
 MIN_PIXELS_TO_SKIP_DEBLOCKING = 1280 * 720
 # The decoders that can start and stop skipping frames at any packet.
 FRAME_SKIPPING_DECODERS = ("h264", "hevc", "mpeg1video", "mpeg2video")
+# FFmpeg's numbers for the field orders of interlaced video.
+INTERLACED = (2, 3, 4, 5)
 # A skipped frame still occupies a frame thread, so one thread per core leaves the cores half idle.
 MAX_FAST_THREADS = 16
 MAX_BUFFERED_PIXELS = 8 * 3840 * 2160
@@ -33,11 +36,12 @@ SEEK_BEYOND_SECONDS = 3
 
 
 def read_pictures(
-    path: Path, start: float = 0.0, *, fast: bool = False, threads: int = 0
+    path: Path, start: float = 0.0, *, fast: bool = False, threads: int = 0, only_at: Sequence[float] = ()
 ) -> Generator[Picture, None, None]:
     """Yield a video's pictures in order, from the one that shows at `start`.
 
     `fast` skips non-reference frames, which are about half of the frames in most files.
+    `only_at` skips those of them that show at none of these ascending times.
     Without a number of threads, FFmpeg chooses one.
     """
     preroll = 0.0
@@ -47,7 +51,7 @@ def read_pictures(
             is_from_start = start - preroll <= 0
             if not is_from_start:
                 video.seek(start - preroll + TIME_SLACK)
-            pictures = _pictures(video, skip_until=math.inf if fast else start - 0.5)
+            pictures = _pictures(video, math.inf if fast else start - 0.5, only_at)
             first = next(pictures, None)
             if first and (is_from_start or first.start <= start + TIME_SLACK):
                 yield from _from_time(start, first, pictures)
@@ -72,7 +76,7 @@ def frames_at(path: Path, times: Sequence[float], long_side: int) -> list[Image.
         return [read_photo(path, long_side)] * len(times)
     images = {}
     for group in _seek_groups(sorted(set(times))):
-        with closing(read_pictures(path, group[0])) as pictures:
+        with closing(read_pictures(path, group[0], only_at=group)) as pictures:
             for time, picture in zip(group, pictures_at(pictures, group), strict=True):
                 images[time] = picture.image(long_side)
     return [images[time] for time in times]
@@ -95,9 +99,9 @@ def _from_time(start: float, shown: Picture, later: Iterator[Picture]) -> Iterat
     return iter([shown])
 
 
-def _pictures(video: VideoFile, skip_until: float) -> Iterator[Picture]:
+def _pictures(video: VideoFile, skip_until: float, only_at: Sequence[float]) -> Iterator[Picture]:
     display, last, default_duration = None, None, 1 / video.rate
-    for frame in _deinterlaced(_frames(video, skip_until)):
+    for frame in _deinterlaced(_frames(video, skip_until, only_at)):
         display = display or Display.of(video.stream, frame)
         start = (last.end if last else 0) if frame.pts is None else round(frame.time - video.start_time, 6)
         if last and start < last.start - MAX_BACKWARD_JUMP_SECONDS:
@@ -107,7 +111,7 @@ def _pictures(video: VideoFile, skip_until: float) -> Iterator[Picture]:
         yield last
 
 
-def _frames(video: VideoFile, skip_until: float) -> Iterator[av.VideoFrame]:
+def _frames(video: VideoFile, skip_until: float, only_at: Sequence[float]) -> Iterator[av.VideoFrame]:
     decoder = video.stream.codec_context
     decoder.thread_type, decoder.options = "AUTO", dict(DECODER_OPTIONS)
     # AVI stores no times, only the order of decoding.
@@ -122,11 +126,8 @@ def _frames(video: VideoFile, skip_until: float) -> Iterator[av.VideoFrame]:
         decoder.options |= {"skip_loop_filter": "all", "flags2": "+fast"}
         decoder.thread_count = max(2, min(MAX_FAST_THREADS, MAX_BUFFERED_PIXELS // pixels))
     bad_packets = 0
-    for packet in video.container.demux(video.stream):
-        is_early = (
-            can_skip and packet.pts is not None and video.seconds(video.stream, packet.pts) < skip_until
-        )
-        decoder.skip_frame = "NONREF" if is_early else "DEFAULT"
+    for packet, is_needed in _packets(video, skip_until, only_at):
+        decoder.skip_frame = "NONREF" if can_skip and not is_needed else "DEFAULT"
         try:
             frames, bad_packets = decoder.decode(packet), 0
         except av.InvalidDataError:
@@ -139,6 +140,18 @@ def _frames(video: VideoFile, skip_until: float) -> Iterator[av.VideoFrame]:
                 frame.pts = None if frame.dts is None else frame.dts - decoder.reorder_depth
             frame.time_base = video.stream.time_base
             yield frame
+
+
+def _packets(
+    video: VideoFile, skip_until: float, only_at: Sequence[float]
+) -> Iterator[tuple[av.Packet, bool]]:
+    """Each with whether its frame is needed. Deinterlacing needs a frame's neighbours too."""
+    packets = video.container.demux(video.stream)
+    if only_at and video.stream.codec_context.field_order not in INTERLACED:
+        return with_shown(video, packets, [time + TIME_SLACK for time in only_at])
+    return (
+        (each, each.pts is None or video.seconds(video.stream, each.pts) >= skip_until) for each in packets
+    )
 
 
 def _deinterlaced(frames: Iterator[av.VideoFrame]) -> Iterator[av.VideoFrame]:
