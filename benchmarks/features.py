@@ -1,0 +1,173 @@
+"""What do events, speech, finishing, studies of outputs and analysis cost, by page, API and command?
+
+Each is used on small and on large stored rows, so no model runs and no video is read. A figure is CPU time
+with that of child processes. A request is timed after its first use, through Django's test client, and the
+quickest of up to three counts. A command is a new process. Usage: python -m benchmarks.features
+"""
+
+import logging
+import resource
+import subprocess
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from django.conf import settings
+from django.db import connection, transaction
+from django.test import Client
+from django.urls import reverse
+
+from benchmarks.reporting import figure
+from benchmarks.scratch_home import start_django
+from compute.testing.simulated_answers import RatingDesign, VoteDesign
+
+SMALL = {"photos": 50, "seconds": 120, "parts": 8, "videos": 10, "answers": 500}
+LARGE = {"photos": 5000, "seconds": 4 * 3600, "parts": 150, "videos": 2000, "answers": 100_000}
+# Its vector ships with the product.
+PHRASE = "a mountain landscape"
+REPEATS, REPEATED_UNDER_SECONDS = 3, 0.5
+
+
+@dataclass(frozen=True)
+class Use:
+    feature: str
+    name: str
+    call: Callable[[], object]
+    is_command: bool = False
+
+
+def build(photos: int, seconds: int, parts: int, videos: int, answers: int) -> SimpleNamespace:
+    from benchmarks import feature_rows as rows
+
+    world = SimpleNamespace(album=rows.photo_album(photos), talks=rows.talks(seconds))
+    world.film, world.talk = (rows.event_story(each, parts) for each in (world.album, world.talks))
+    world.study, world.paths = rows.outputs_study(videos), rows.output_paths(videos)
+    world.out = Path(settings.DATA_ROOT, f"out-{answers}")
+    world.ratings, world.votes = (world.out.with_suffix(f".{name}.csv") for name in ("ratings", "votes"))
+    rng, shape = np.random.default_rng(0), {"methods": 5, "raters": answers // 50, "step": 0.1}
+    ratings = RatingDesign(stories=answers // 50, raters_per_video=10, shared_items=True, **shape).draw(rng)
+    ratings.assign(score=ratings["score"].round().clip(1, 5)).to_csv(world.ratings, index=False)
+    votes = VoteDesign(items=answers // 50, raters_per_pair=5, **shape).draw(rng)
+    as_mturk_batch(votes).to_csv(world.votes, index=False)
+    return world
+
+
+def as_mturk_batch(votes: pd.DataFrame) -> pd.DataFrame:
+    columns = {"rater": "WorkerId", "item": "Input.prompt", "a": "Input.system1", "b": "Input.system2"}
+    own = {"HITId": votes["item"] + votes["a"] + votes["b"], "AssignmentStatus": "Approved"}
+    answer = {"Answer.best": np.where(votes["winner"] == votes["a"], "A", "B")}
+    return votes[list(columns)].rename(columns=columns).assign(**own, **answer)
+
+
+def uses(client: Client, world: SimpleNamespace) -> Iterator[Use]:
+    def get(route: str, row: Any, *more: object, **query: object) -> tuple[str, Callable]:
+        name = " ".join([route, *map(str, more), *query.keys() & {"search"}])
+        return name, partial(_fetch, client.get, reverse(route, args=[row.pk, *more]), query)
+
+    def post(route: str, row: Any, **body: object) -> tuple[str, Callable]:
+        send = partial(client.post, content_type="application/json")
+        return f"POST {route}", partial(_fetch, send, reverse(route, args=[row.pk]), body)
+
+    def upload(route: str, path: Path) -> tuple[str, Callable]:
+        def send() -> None:
+            with path.open("rb") as file:
+                _fetch(client.post, reverse(route), {"file": file, "results": ""})
+
+        return f"POST {route} {path.suffixes[0][1:]}", send
+
+    album, talks, film, talk, study = world.album, world.talks, world.film, world.talk, world.study
+    photo = album.clips.get(pk=film.edit.clip_ids[3])
+    part = talk.edit.clips[position := len(talk.edit.clips) // 2]
+    speaker, said = talks.clips.get(pk=part.id), {"start": part.start, "end": part.start + 1}
+    requests = {
+        "events": [
+            *(get(route, album) for route in ("timeline", "api-collection-events", "cameras")),
+            *(get(route, photo) for route in ("event", "api-event-detail")),
+            post("api-event-rename", photo, name="Our trip"),
+            post("api-event-split", photo),
+            post("api-camera-cameras", album, name="Phone", shift=3600),
+            get("api-story-alternatives", film, position=3),
+            post("api-story-refill", film, base=1),
+        ],
+        "speech": [
+            *(get(route, talks, search=PHRASE) for route in ("library", "api-collection-clips")),
+            *(get(route, speaker) for route in ("clip", "api-clip-transcript")),
+            post("api-clip-transcript", speaker, text="Corrected", **said),
+            get("api-story-words", talk, position=position),
+            post("api-story-words", talk, base=1, position=position, action="strike", ranges=[said]),
+            post("api-story-swap", talk, base=1, position=position, clip=talk.edit.clip_ids[0]),
+            get("api-story-srt", talk),
+            get("timeline", talks),
+        ],
+    }
+    for feature, story in (("finish, photos", film), ("finish, talk", talk)):
+        routes = ("story", "story-editor", "api-story-preview", "api-story-styles", "api-story-otio")
+        requests[feature] = [
+            *(get(route, story) for route in routes),
+            get("api-story-card", story, 0),
+            post("api-story-edit", story, base=1, finish={"style": "lively"}),
+        ]
+    routes = ("study", "study-videos", "study-plan", "study-preregistration")
+    requests["study"] = [
+        *(get(route, study) for route in (*routes, "api-study-items", "api-study-plan", "api-study-videos")),
+        get("study-preview", study, 0),
+        post("api-study-folder-layout", study, paths=world.paths),
+        post("api-study-launch", study),
+    ]
+    requests["analysis"] = [upload("api-analyze-columns", world.votes), upload("analyze", world.ratings)]
+    commands = {
+        "events": [["events", "--collection", album.name], ["cameras", "--collection", album.name]],
+        "speech": [["clips", "--collection", talks.name, "--search", PHRASE]],
+        "finish, talk": [["export", talk.pk, "--out", world.out, "--only", "srt", "otio", "xml", "edl"]],
+        "study": [["study", "launch", study.pk]],
+        "analysis": [["analyze", world.votes, "--out", world.out]],
+    }
+    yield from (Use(feature, *each) for feature, group in requests.items() for each in group)
+    for feature, group in commands.items():
+        yield from (Use(feature, f"storyreel {each[0]}", partial(_run, each), True) for each in group)
+
+
+def _fetch(send: Callable, address: str, data: dict) -> None:
+    """Its changes are undone, so that it can be repeated."""
+    with transaction.atomic():
+        response = send(address, data)
+        transaction.set_rollback(True)
+    assert response.status_code == 200, (address, response.status_code, response.content[:300])
+
+
+def _run(arguments: list[object]) -> None:
+    command = [sys.executable, "-m", "storyapp.project.command", *map(str, arguments)]
+    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+
+
+def cost(call: Callable[[], object]) -> tuple[float, int]:
+    """CPU seconds, and this process's queries."""
+    queries = []
+
+    def count(execute: Callable, *arguments: object) -> object:
+        queries.append(None)
+        return execute(*arguments)
+
+    started = _cpu_seconds()
+    with connection.execute_wrapper(count):
+        call()
+    return _cpu_seconds() - started, len(queries)
+
+
+def _cpu_seconds() -> float:
+    usages = map(resource.getrusage, (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
+    return sum(each.ru_utime + each.ru_stime for each in usages)
+
+
+def measured(use: Use) -> tuple[float, int]:
+    costs = [cost(use.call)]
+    while not use.is_command and len(costs) <= REPEATS and costs[-1][0] < REPEATED_UNDER_SECONDS:
+        costs.append(cost(use.call))
+    return min(costs)
