@@ -1,12 +1,13 @@
-"""Albums, talks, stories and studies of any size, stored as if they had been analysed. Files are empty."""
+"""Albums, talks, stories and studies of any size, stored as if analysed. Their files are tiny."""
 
 import random
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 
 import numpy as np
 from django.conf import settings
+from PIL import Image
 
 from compute.arc.storylines import shot_phrases
 from compute.arc.trims import default_trim
@@ -20,7 +21,8 @@ from compute.signals.transcript import TRANSCRIPT
 from compute.signals.voice import VOICE, voices_in
 from compute.speech.transcript import Speech
 from compute.testing.albums import shot
-from compute.testing.speech import spoken
+from compute.testing.media import SAMPLE_RATE
+from compute.testing.speech import spoken, write_talk
 from storyapp.models import Clip, Collection, Source, Story
 from storyapp.services.editing.styles import in_style
 from storyapp.services.editing.versions import create_story
@@ -28,6 +30,7 @@ from storyapp.services.library.timeline import CollectionTimeline
 from storyapp.services.media.originals import file_location
 from storyapp.services.signals.assets import store_values
 from storyapp.services.signals.context import signal_context
+from storyapp.services.signals.duplicates import flag_duplicates
 from storyapp.services.signals.store import forget_values
 from storyapp.services.signals.times_and_places import update_times_and_places
 from storyapp.testing.rows import store_pictures
@@ -47,7 +50,7 @@ def photo_album(count: int) -> Collection:
     """Days out near home across a year. A fifth of the days are spent on three trips."""
     collection, chance = Collection.objects.create(name=f"{count} photos"), random.Random(count)
     day_count = -(-count // PHOTOS_A_DAY)
-    places = {day: HOME for day in chance.sample(range(365), day_count - day_count // 5)}
+    places = dict.fromkeys(chance.sample(range(365), day_count - day_count // 5), HOME)
     places |= {100 * (1 + at % 3) + at // 3: AWAY[at % 3] for at in range(day_count // 5)}
     captures = [
         Capture(
@@ -57,15 +60,23 @@ def photo_album(count: int) -> Collection:
         )
         for day in chance.choices(list(places), k=count)
     ]
-    sources = _sources(collection, "jpg", count, is_photo=True, width=4032, height=3024)
+    paths = _originals(collection, "jpg", count)
+    for path in paths:
+        Image.frombytes("RGB", (32, 24), chance.randbytes(3 * 32 * 24)).save(path)
+    sources = _sources(collection, paths, is_photo=True, width=4032, height=3024)
     _analysed(collection, dict(zip(sources, sorted(captures), strict=True)), [(0, 4)])
+    flag_duplicates(collection)
     return collection
 
 
 def talks(seconds: int) -> Collection:
     """One day's takes of someone who talks throughout, with their transcripts."""
     collection, chance = Collection.objects.create(name=f"{seconds} s of talk"), random.Random(seconds)
-    sources = _sources(collection, "mp4", seconds // TAKE_SECONDS, width=1920, height=1080)
+    first, *others = paths = _originals(collection, "mp4", seconds // TAKE_SECONDS)
+    write_talk(first, np.zeros(TAKE_SECONDS * SAMPLE_RATE, np.float32), fps=1)
+    for path in others:
+        path.hardlink_to(first)
+    sources = _sources(collection, paths, width=1920, height=1080)
     captures = {
         source: Capture(NEW_YEAR + 9 * HOUR + 1.5 * TAKE_SECONDS * at, camera="Phone", seconds=TAKE_SECONDS)
         for at, source in enumerate(sources)
@@ -105,20 +116,19 @@ def outputs_study(count: int) -> Study:
         Stimulus(study=study, method=path.parent.name, item=path.stem, **facts)
         for path in map(Path, output_paths(count))
     )
-    _touch(each.own_path for each in stimuli)
+    study.folder.mkdir(parents=True, exist_ok=True)
+    for each in stimuli:
+        each.own_path.write_text(str(each))
     set_prompts(study, {each.item: f"A slow pan over {each.item} at dusk" for each in stimuli})
     return study
 
 
-def _touch(paths: Iterable[Path]) -> None:
-    for path in paths:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.touch()
+def _originals(collection: Collection, suffix: str, count: int) -> list[Path]:
+    (folder := Path(settings.DATA_ROOT, "DCIM", str(collection.pk))).mkdir(parents=True)
+    return [folder / f"IMG_{at:04}.{suffix}" for at in range(count)]
 
 
-def _sources(collection: Collection, suffix: str, count: int, **fields: object) -> list[Source]:
-    folder = Path(settings.DATA_ROOT, "DCIM", str(collection.pk))
-    _touch(paths := [folder / f"IMG_{at:04}.{suffix}" for at in range(count)])
+def _sources(collection: Collection, paths: Sequence[Path], **fields: object) -> list[Source]:
     return Source.objects.bulk_create(
         Source(collection=collection, digest=str(path), **file_location(path), **fields) for path in paths
     )

@@ -5,12 +5,10 @@ with that of child processes. A request is timed after its first use, through Dj
 quickest of up to three counts. A command is a new process. Usage: python -m benchmarks.features
 """
 
-import logging
 import resource
 import subprocess
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -114,10 +112,10 @@ def uses(client: Client, world: SimpleNamespace) -> Iterator[Use]:
             get("api-story-card", story, 0),
             post("api-story-edit", story, base=1, finish={"style": "lively"}),
         ]
-    routes = ("study", "study-videos", "study-plan", "study-preregistration")
+    routes = ("study", "study-videos", "study-preregistration")
     requests["study"] = [
         *(get(route, study) for route in (*routes, "api-study-items", "api-study-plan", "api-study-videos")),
-        get("study-preview", study, 0),
+        get("study-preview", study, 1),
         post("api-study-folder-layout", study, paths=world.paths),
         post("api-study-launch", study),
     ]
@@ -171,3 +169,30 @@ def measured(use: Use) -> tuple[float, int]:
     while not use.is_command and len(costs) <= REPEATS and costs[-1][0] < REPEATED_UNDER_SECONDS:
         costs.append(cost(use.call))
     return min(costs)
+
+
+def main() -> None:
+    start_django()
+    from django.contrib.auth.models import User
+
+    from storyapp.project.server import warm_up
+
+    client = Client(headers={"host": "localhost"})
+    client.force_login(User.objects.create_superuser("reader"))
+    worlds, rows = [build(**SMALL), build(**LARGE)], []
+    warm_up()
+    for small, large in zip(*(uses(client, world) for world in worlds), strict=True):
+        (least, few), (most, many) = measured(small), measured(large)
+        rows.append((small.feature, small.name, small.is_command, least, most, many, many - few))
+    columns = ["feature", "use", "is_command", "small", "large", "queries", "more_queries"]
+    table = pd.DataFrame(rows, columns=columns)
+    print(table.drop(columns="is_command").to_markdown(floatfmt=".3f", index=False))
+    for (feature, is_command), group in table.groupby(["feature", "is_command"], sort=False):
+        worst = group.loc[group["large"].idxmax()]
+        work = f"{feature.capitalize()}, large: the slowest {'command' if is_command else 'request'}"
+        target = 10 if is_command or feature == "analysis" else 1
+        figure(f"{work} ({worst['use']})", worst["large"], "CPU s", at_most=target)
+
+
+if __name__ == "__main__":
+    main()
