@@ -6,10 +6,9 @@ as it was and spreads the outliers (the idea of QuaRot), and each token gets a s
 """
 
 import math
-from functools import cache
+from functools import cache, reduce
 
 import torch
-from scipy.linalg import hadamard
 from torch import Tensor, nn
 
 MAX_BLOCK = 128
@@ -57,7 +56,8 @@ def _rotate(rows: Tensor) -> Tensor:
 
 @cache
 def _rotation(size: int) -> Tensor:
-    return torch.tensor(hadamard(size) / math.sqrt(size), dtype=torch.float32)
+    doublings = [torch.tensor([[1.0, 1.0], [1.0, -1.0]])] * int(math.log2(size))
+    return reduce(torch.kron, doublings, torch.ones(1, 1)) / math.sqrt(size)
 
 
 def _round_rows(rows: Tensor, levels: int) -> tuple[Tensor, Tensor]:
