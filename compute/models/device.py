@@ -3,14 +3,10 @@
 from typing import Any
 
 import torch
-from transformers.utils import logging
 
 from compute.models.hub import fetch_model
 from compute.models.int8 import quantize
 from compute.progress import Progress
-
-logging.set_verbosity_error()
-logging.disable_progress_bar()
 
 
 def best_device() -> torch.device:
@@ -27,14 +23,22 @@ def best_dtype() -> torch.dtype:
     return torch.bfloat16 if is_native else torch.float32
 
 
+def has_int8() -> bool:
+    return best_device().type == "cpu" and bool(torch.cpu.get_capabilities().get("avx2"))
+
+
+def silence_transformers() -> None:
+    """Not done on import, since the default picture model runs without transformers."""
+    from transformers.utils import logging
+
+    logging.set_verbosity_error()
+    logging.disable_progress_bar()
+
+
 def load_model(model_class: Any, name: str, progress: Progress, *, allow_int8: bool = False) -> Any:
+    silence_transformers()
     folder = fetch_model(name, progress)
-    is_slow_x86 = (
-        best_device().type == "cpu"
-        and best_dtype() == torch.float32
-        and torch.cpu.get_capabilities().get("avx2")
-    )
-    if allow_int8 and is_slow_x86:
+    if allow_int8 and has_int8() and best_dtype() == torch.float32:
         # As stored, so that the weights are never all in memory as float32.
         model = model_class.from_pretrained(folder, dtype="auto")
         quantize(model)

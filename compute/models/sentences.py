@@ -20,6 +20,7 @@ def embed_sentences(sentences: Sequence[str]) -> np.ndarray:
 def _encoder() -> Any:
     from sentence_transformers import SentenceTransformer
 
-    from compute.models.device import best_device
+    from compute.models.device import best_device, silence_transformers
 
+    silence_transformers()
     return SentenceTransformer(str(fetch_model(SENTENCE_MODEL)), device=best_device().type)
