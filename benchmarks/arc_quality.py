@@ -83,8 +83,8 @@ class Album:
 
     def faults(self, method: str) -> tuple[int, float, float]:
         """How many full stories it makes, and their mean strays and near-repeats."""
+        from compute.judging.local import APPEARANCE_MODEL
         from compute.judging.local.encoder import FrameEncoder
-        from compute.judging.local.judge import DEFAULT_MODEL
 
         stories = [ids for _, ids in self.stories(method, max_clips=LENGTH) if len(ids) == LENGTH]
         strays, repeats = [], []
@@ -93,7 +93,7 @@ class Album:
             strays.append(LENGTH - max(themes.values()))
             frames = [self.frames[pk] for pk in ids]
             looks = np.array(
-                [*FrameEncoder(DEFAULT_MODEL, self.assistant.replies).appearance_vectors(frames).values()]
+                [*FrameEncoder(APPEARANCE_MODEL, self.assistant.replies).appearance_vectors(frames).values()]
             )
             repeats.append((np.tril(looks @ looks.T, -1).max(axis=1) > NEAR_REPEAT).sum())
         return len(stories), *(float(np.mean(counts or [np.nan])) for counts in (strays, repeats))

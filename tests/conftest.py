@@ -8,6 +8,7 @@ from playwright.sync_api import sync_playwright
 
 from compute.language.local.backend import LocalAssistant
 from compute.language.replies import ReplyStore
+from compute.models.pins import PINS
 from compute.progress import silent
 from compute.testing.albums import album
 
@@ -99,3 +100,28 @@ def local_assistant(tmp_path_factory):
         caption_model=os.environ["STORYREEL_CAPTION_MODEL"],
         writer_model=os.environ["STORYREEL_LLM_MODEL"],
     )
+
+
+class OfflineHub:
+    """An empty Hugging Face cache, with no network."""
+
+    def __init__(self, folder):
+        self.folder = folder
+
+    def add(self, name, main=None):
+        """An empty model, at the commit `main` or else at its pin."""
+        repository = self.folder / f"models--{name.replace('/', '--')}"
+        (snapshot := repository / "snapshots" / (main or PINS[name].revision)).mkdir(parents=True)
+        if main:
+            (repository / "refs").mkdir()
+            (repository / "refs" / "main").write_text(main)
+        return snapshot
+
+
+@pytest.fixture
+def offline_hub(monkeypatch, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("models").resolve()
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(folder))
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
+    monkeypatch.setattr("compute.models.hub._substitutes", {})
+    return OfflineHub(folder)

@@ -1,6 +1,5 @@
 """What a vision transformer sees in each patch of a picture, and which patches it attends to."""
 
-from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,7 +7,7 @@ import torch
 from PIL import Image
 from transformers import AutoModel
 
-from compute.models.device import load_model
+from compute.models.device import falls_back_to_cpu, kept_loaded, load_model
 from compute.progress import silent
 
 MEAN, DEVIATION = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
@@ -23,6 +22,7 @@ class Patches(NamedTuple):
     attention: np.ndarray  # Of the class token in the last layer. Its mean is 1.
 
 
+@falls_back_to_cpu
 @torch.inference_mode()
 def read_patches(name: str, picture: Image.Image, count: int) -> Patches:
     """The whole picture, in about `count` patches."""
@@ -45,7 +45,7 @@ def read_patches(name: str, picture: Image.Image, count: int) -> Patches:
     )
 
 
-@cache
+@kept_loaded
 def _model(name: str) -> Any:
     model = load_model(AutoModel, name, silent)
     model.set_attn_implementation("eager")

@@ -1,7 +1,6 @@
 """What a window of footage shows, as one unit vector from an image model."""
 
 from collections.abc import Sequence
-from functools import cache
 from typing import Any
 
 import numpy as np
@@ -10,7 +9,7 @@ from PIL import Image
 from transformers import AutoImageProcessor, AutoModel
 
 from compute.errors import UserError
-from compute.models.device import load_model
+from compute.models.device import falls_back_to_cpu, kept_loaded, load_model
 from compute.models.hub import fetch_model
 from compute.progress import silent
 
@@ -18,6 +17,7 @@ from compute.progress import silent
 SIDE = 112
 
 
+@falls_back_to_cpu
 @torch.inference_mode()
 def embed_windows(name: str, windows: Sequence[Sequence[np.ndarray]]) -> np.ndarray:
     """One row a window: the mean of its RGB pictures' embeddings. All windows have as many pictures."""
@@ -29,7 +29,7 @@ def embed_windows(name: str, windows: Sequence[Sequence[np.ndarray]]) -> np.ndar
     return torch.nn.functional.normalize(rows.unflatten(0, (len(windows), -1)).mean(dim=1)).cpu().numpy()
 
 
-@cache
+@kept_loaded
 def _extractor(name: str) -> tuple[Any, Any]:
     model = load_model(AutoModel, name, silent)
     model = getattr(model, "vision_model", model)

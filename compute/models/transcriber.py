@@ -9,7 +9,7 @@ import numpy as np
 from compute.audio.silero import RATE
 from compute.audio.voice import read_mono
 from compute.models.hub import fetch_model
-from compute.models.whisper import Hypothesis, whisper
+from compute.models.whisper import Hypothesis, hear, whisper
 from compute.progress import Progress, batches, silent
 from compute.speech.passages import kept_ranges
 from compute.speech.sentences import fitted
@@ -31,12 +31,12 @@ def transcribe(
 ) -> Iterator[tuple[list[Word], str]]:
     """The words and the language code of each."""
     fetch_model(model_name, progress)
-    model = whisper(model_name)
+    tokenizer = whisper(model_name).processor.tokenizer
     for batch in batches(recordings, BATCH_SIZE, "", silent):
         kept = [kept_ranges(recording.voiced) for recording in batch]
-        guesses = model.hear(list(map(_sound, batch, kept)))
+        guesses = hear(model_name, list(map(_sound, batch, kept)))
         for recording, ranges, guess in zip(batch, kept, guesses, strict=True):
-            words = [] if _is_invented(guess) else _words(guess, ranges, model.processor.tokenizer)
+            words = [] if _is_invented(guess) else _words(guess, ranges, tokenizer)
             yield fitted(words, recording.voiced), guess.language
 
 

@@ -4,42 +4,45 @@ Each tower is loaded alone and stays loaded, so that a worker's next search is q
 """
 
 from collections.abc import Callable, Sequence
-from functools import cache
 
 import numpy as np
 import torch
 from PIL import Image
 
 from compute.models import siglip
-from compute.models.device import best_device, best_dtype, has_int8
+from compute.models.device import best_device, best_dtype, falls_back_to_cpu, has_int8, kept_loaded
 from compute.models.hub import fetch_model
 from compute.models.phrases import DEFAULT_VISUAL_MODEL
 
 
+@falls_back_to_cpu
 @torch.inference_mode()
 def embed_pictures(name: str, pictures: Sequence[Image.Image], side: int | None) -> np.ndarray:
     """`side` is the pixels across that the model is shown; None is the size that it was trained on."""
     return _unit_rows(_picture_tower(name)(pictures, side))
 
 
+@falls_back_to_cpu
 @torch.inference_mode()
 def embed_phrases(name: str, phrases: Sequence[str]) -> np.ndarray:
     return _unit_rows(_text_tower(name)([phrase.lower() for phrase in phrases]))
 
 
-@cache
+@kept_loaded
 def _picture_tower(name: str) -> Callable[[Sequence[Image.Image], int | None], torch.Tensor]:
     if name == DEFAULT_VISUAL_MODEL:
-        return siglip.PictureTower(fetch_model(name), best_device(), best_dtype(), is_int8=has_int8())
+        device = best_device(name)
+        return siglip.PictureTower(fetch_model(name), device, best_dtype(device), is_int8=has_int8(device))
     from compute.models.clip_family import PictureTower
 
     return PictureTower(name)
 
 
-@cache
+@kept_loaded
 def _text_tower(name: str) -> Callable[[Sequence[str]], torch.Tensor]:
     if name == DEFAULT_VISUAL_MODEL:
-        return siglip.TextTower(fetch_model(name), best_device(), best_dtype())
+        device = best_device(name)
+        return siglip.TextTower(fetch_model(name), device, best_dtype(device))
     from compute.models.clip_family import TextTower
 
     return TextTower(name)

@@ -1,7 +1,6 @@
 """Whisper's text and token times for a batch of sounds."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +11,7 @@ from transformers import WhisperForConditionalGeneration, WhisperProcessor
 from compute.audio.silero import RATE
 from compute.errors import UserError
 from compute.models.beams import WIDTH, BeamSearch
-from compute.models.device import load_model
+from compute.models.device import falls_back_to_cpu, kept_loaded, load_model
 from compute.models.hub import fetch_model
 from compute.models.whisper_decoder import Decoder
 from compute.progress import silent
@@ -112,9 +111,14 @@ class Whisper:
         return [start * STATE_SAMPLES / RATE for start in starts]
 
 
-@lru_cache(maxsize=1)
+@kept_loaded
 def whisper(name: str) -> Whisper:
     return Whisper(name)
+
+
+@falls_back_to_cpu
+def hear(name: str, sounds: Sequence[np.ndarray]) -> list[Hypothesis]:
+    return whisper(name).hear(sounds)
 
 
 def _monotonic_starts(scores: np.ndarray) -> list[int]:

@@ -19,7 +19,7 @@ from compute.composition.weights import Card
 from compute.errors import UserError
 from compute.features.clip_features import WINDOW_SECONDS
 from compute.files import content_key, written_by_rename
-from compute.models.device import best_device
+from compute.models.device import best_device, falls_back_to_cpu
 from compute.progress import Progress
 
 HELD_OUT_SHARE = 0.2
@@ -39,6 +39,7 @@ class Trainer:
         footage = sorted((features.video.digest, len(features)) for features in videos)
         return content_key(self.feature_model, self.options.model_dump(exclude={"epochs"}), footage)
 
+    @falls_back_to_cpu
     def train(self, videos: Sequence[VideoFeatures], out: Path) -> Card:
         training, held_out = split(videos, self.options.seed)
         validation = self._sampler(held_out, 0).plain(VALIDATION_SEQUENCES)

@@ -1,7 +1,6 @@
 """The local judge's models. Each frame and phrase passes through them once, and its vector is stored."""
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -11,13 +10,13 @@ from PIL import Image
 from transformers import AutoConfig, AutoImageProcessor, AutoModel
 
 from compute.errors import UserError
+from compute.judging.local import CONTENT_MODEL
 from compute.language.replies import ReplyStore
-from compute.models.device import load_model
+from compute.models.device import falls_back_to_cpu, kept_loaded, load_model
 from compute.models.hub import fetch_model
 from compute.models.visual import embed_phrases, embed_pictures
+from compute.progress import silent
 
-# Fixed, whatever model the library uses, because the curves in measures.py are on its cosines.
-CONTENT_MODEL = "google/siglip-base-patch16-224"
 CONTENT_SIDE = 160
 # The whole frame, not its middle, in patches of 14 pixels.
 APPEARANCE_SIZE = {"height": 168, "width": 224}
@@ -69,23 +68,23 @@ class FrameEncoder:
         rows = self.replies.answers(stage, [stage, setup], names, ask, BATCH_SIZE)
         return dict(zip(names, np.array(rows), strict=True))
 
+    @falls_back_to_cpu
     @torch.inference_mode()
     def _embed_appearance(self, pictures: list[Image.Image]) -> np.ndarray:
-        model, processor = self._encoder
+        fetch_model(self.appearance_model, self.replies.progress)
+        model, processor = _encoder(self.appearance_model)
         pixels = processor(images=pictures, size=APPEARANCE_SIZE, do_center_crop=False, return_tensors="pt")
         summary = model(pixels["pixel_values"].to(model.device, model.dtype)).pooler_output
         return torch.nn.functional.normalize(summary.float()).cpu().numpy()
 
-    @cached_property
-    def _encoder(self) -> tuple[Any, Any]:
-        folder = fetch_model(self.appearance_model, self.replies.progress)
-        if (
-            not (folder / "config.json").exists()
-            or "dino" not in AutoConfig.from_pretrained(folder).model_type
-        ):
-            raise UserError(
-                f"The local judge needs a model of the DINOv2 family, and {self.appearance_model} is not "
-                "one. Check STORYREEL_JUDGE_MODEL."
-            )
-        model = load_model(AutoModel, self.appearance_model, self.replies.progress, allow_int8=True)
-        return model, AutoImageProcessor.from_pretrained(folder)
+
+@kept_loaded
+def _encoder(name: str) -> tuple[Any, Any]:
+    folder = fetch_model(name)
+    if not (folder / "config.json").exists() or "dino" not in AutoConfig.from_pretrained(folder).model_type:
+        raise UserError(
+            f"The local judge needs a model of the DINOv2 family, and {name} is not "
+            "one. Check STORYREEL_JUDGE_MODEL."
+        )
+    model = load_model(AutoModel, name, silent, allow_int8=True)
+    return model, AutoImageProcessor.from_pretrained(folder)

@@ -8,13 +8,13 @@ import numpy as np
 
 from compute.judging.film import FilmSample, JudgedFilm
 from compute.judging.judge import Basis, Judge, Presentation, preference
+from compute.judging.local import APPEARANCE_MODEL
 from compute.judging.local.encoder import FrameEncoder
 from compute.judging.local.measures import ANCHOR_CURVE, MEASURE_DESCRIPTIONS, Measures
 from compute.judging.qualities import ORDER, PROMPT_FIT, REFERENCE_FIT, QualityMatch, match_quality
 from compute.language.replies import ReplyStore
 from compute.rubric import RubricCriterion
 
-DEFAULT_MODEL = "facebook/dinov2-small"
 # SigLIP reads 64 tokens, so a longer prompt is read in parts of this many characters.
 PROMPT_PART = 200
 GUESS = "A guess: how much more the frames look like the words for its top score than for its lowest."
@@ -28,7 +28,7 @@ class LocalJudge(Judge):
         self, replies: ReplyStore, model: str | None = None, films: Sequence[JudgedFilm] = ()
     ) -> None:
         """`films` are those of the run. They decide which measures a criterion can have."""
-        self.name = model or DEFAULT_MODEL
+        self.name = model or APPEARANCE_MODEL
         self.encoder = FrameEncoder(self.name, replies)
         self.is_story = not (films and all(film.is_continuous for film in films))
         self.of_brief = [PROMPT_FIT] * any(film.brief.prompt for film in films)

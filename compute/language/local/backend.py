@@ -2,15 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, replace
-from functools import cached_property
+from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any
 
 from compute.asset import Asset
 from compute.files import file_digest
 from compute.language.assistant import Around, Assistant, CandidateGroup, FirstCut, Tags
-from compute.language.local import arranging, loaded, prompts
+from compute.language.local import arranging, prompts
 from compute.language.local.wording import main_clause, phrase, sentence, tag_words
 from compute.language.replies import ReplyStore
+from compute.models.hub import fetch_model
 from compute.story import Brief, StoryPlan
 
 if TYPE_CHECKING:
@@ -48,7 +49,8 @@ class LocalAssistant(Assistant):
 
     @cached_property
     def writer(self) -> "Writer":
-        return loaded.writer(self.model_names["language"], self.replies.progress)
+        fetch_model(self.model_names["language"], self.replies.progress)
+        return _writer(self.model_names["language"])
 
     def describe(self, assets: Sequence[Asset]) -> list[str]:
         frames = [asset.middle_frame for asset in assets]
@@ -56,8 +58,12 @@ class LocalAssistant(Assistant):
         by_digest = dict(zip(digests, frames, strict=True))
 
         def ask(batch: Sequence[str]) -> list[str]:
-            captioner = loaded.captioner(self.model_names["captions"], self.replies.progress)
-            return captioner.answer(prompts.DESCRIBE, [by_digest[digest] for digest in batch])
+            fetch_model(self.model_names["captions"], self.replies.progress)
+            from compute.language.local.captioner import captions
+
+            return captions(
+                self.model_names["captions"], prompts.DESCRIBE, [by_digest[each] for each in batch]
+            )
 
         setup = [self.model_names["captions"], prompts.DESCRIBE, CAPTION_RECIPE]
         return list(
@@ -183,3 +189,10 @@ class LocalAssistant(Assistant):
 
     def _setup(self, *parts: object) -> list[object]:
         return [self.model_names["language"], prompts.ROLE, *parts]
+
+
+@cache
+def _writer(name: str) -> "Writer":
+    from compute.language.local.writer import Writer
+
+    return Writer(name, prompts.ROLE)

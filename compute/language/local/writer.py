@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import takewhile
+from typing import Any
 
 import numpy as np
 import torch
@@ -10,16 +11,16 @@ from transformers import AutoModelForCausalLM, AutoTokenizer
 
 from compute.language.local.form import Form
 from compute.language.local.token_tree import Branch, TokenTree
-from compute.models.device import load_model
+from compute.models.device import falls_back_to_cpu, kept_loaded, load_model
 from compute.models.hub import fetch_model
-from compute.progress import Progress
+from compute.progress import silent
 
 LINE_ENDINGS = ("\n", ".", '"')
 
 
 class Writer:
-    def __init__(self, name: str, role: str, progress: Progress) -> None:
-        self.model = load_model(AutoModelForCausalLM, name, progress, allow_int8=True)
+    def __init__(self, name: str, role: str) -> None:
+        self.name = name
         self.tokenizer = AutoTokenizer.from_pretrained(fetch_model(name))
         self.role = role
         spellings = self.tokenizer.batch_decode([[token] for token in range(len(self.tokenizer))])
@@ -31,6 +32,11 @@ class Writer:
         letterless = {token for token, text in enumerate(spellings) if not any(map(str.isalpha, text))}
         self.barred_openers = sorted(letterless.union(self.line_enders))
 
+    @property
+    def model(self) -> Any:
+        return _model(self.name)
+
+    @falls_back_to_cpu
     def fill_in(self, requests: Sequence[str], leads: Sequence[str], max_tokens: int) -> list[list[str]]:
         """For each request, the words that the model puts after each lead of its reply."""
         tree = TokenTree(self.model)
@@ -42,6 +48,7 @@ class Writer:
         self._write(tree, forms)
         return [[self._text(line) for line in form.lines] for form in forms]
 
+    @falls_back_to_cpu
     def alternatives(self, request: str, lead: str, count: int, max_tokens: int) -> list[str]:
         """Several ways to finish one line, each from another of the likeliest first tokens."""
         tree = TokenTree(self.model)
@@ -57,6 +64,7 @@ class Writer:
         self._write(tree, forms)
         return [self._text(form.lines[0]) for form in forms]
 
+    @falls_back_to_cpu
     def likelihoods(self, request: str, leads: Sequence[str], endings: Sequence[str]) -> np.ndarray:
         """The log-likelihood of each ending (columns) after each lead (rows) of a reply."""
         tree = TokenTree(self.model)
@@ -100,3 +108,8 @@ class Writer:
 
     def _text(self, tokens: list[int]) -> str:
         return self.tokenizer.decode(tokens)
+
+
+@kept_loaded
+def _model(name: str) -> Any:
+    return load_model(AutoModelForCausalLM, name, silent, allow_int8=True)
