@@ -39,7 +39,7 @@ def duration(path: Path) -> float:
 
 
 def ours(paths: Sequence[Path]) -> list[str]:
-    from compute.models.transcriber import transcribe
+    from compute.models.speech.transcriber import transcribe
 
     found = [passages(find_speech(path, 0, duration(path)).voiced) for path in paths]
     recordings = [

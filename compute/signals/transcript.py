@@ -23,7 +23,7 @@ def compute(assets: Sequence[Asset], context: SignalContext) -> Iterator[list[Tr
     if not any(map(_recordings, assets)):
         yield [{"words": [], "language": ""} for _ in assets]
         return
-    from compute.models.transcriber import transcribe
+    from compute.models.speech.transcriber import transcribe
 
     heard: dict[Recording, tuple[list[Word], str]] = {}
     for batch in batches(assets, BATCH_SIZE, STAGE, context.progress):

@@ -6,7 +6,7 @@ import torch
 from PIL import Image
 
 from compute.models import siglip
-from compute.models.device import has_int8
+from compute.models.device import CPU, has_int8
 from compute.models.hub import fetch_model
 from compute.models.phrases import DEFAULT_VISUAL_MODEL
 from compute.models.siglip_layers import WIDTH, rotated
@@ -56,7 +56,7 @@ def test_pictures_in_floating_point_are_the_stock_models(folder, stock):
 @pytest.mark.model
 @pytest.mark.parametrize("features", [torch.cpu.get_capabilities(), {"avx2": True}], ids=["here", "no VNNI"])
 def test_pictures_in_eight_bits_are_close_whatever_their_batch(folder, stock, features, monkeypatch):
-    if not has_int8():
+    if not has_int8(CPU):
         pytest.skip("Eight-bit layers are for x86 processors.")
     monkeypatch.setattr("torch.cpu.get_capabilities", lambda: features)
     tower = siglip.PictureTower(folder, CPU, torch.float32, is_int8=True)

@@ -23,7 +23,7 @@ def collection():
 
 
 def test_footage_without_speech_loads_no_speech_model(collection, tmp_path, monkeypatch):
-    monkeypatch.setitem(sys.modules, "compute.models.transcriber", None)
+    monkeypatch.setitem(sys.modules, "compute.models.speech.transcriber", None)
     paths = [write_video(tmp_path / f"{n}.mp4", seed=n, sound=bool(n)) for n in range(2)]
 
     clips = add_files(collection, paths, silent).clips

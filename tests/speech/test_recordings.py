@@ -138,7 +138,7 @@ def test_a_voice_runs_unbroken_through_a_cut_and_under_a_cutaway(tmp_path, sente
 
 
 def transcript(path):
-    from compute.models.transcriber import transcribe
+    from compute.models.speech.transcriber import transcribe
 
     speech = file_speech(path)
     return list(
@@ -176,7 +176,7 @@ def test_the_decoder_agrees_with_the_stock_one_while_its_beams_change():
     import torch
     from transformers import WhisperConfig, WhisperModel
 
-    from compute.models.whisper_decoder import Decoder
+    from compute.models.speech.whisper_decoder import Decoder
 
     torch.manual_seed(0)
     sizes = {
@@ -199,7 +199,7 @@ def test_the_decoder_agrees_with_the_stock_one_while_its_beams_change():
 
 @pytest.mark.model
 def test_noise_that_the_detector_let_through_gives_no_text(tmp_path):
-    from compute.models.transcriber import transcribe
+    from compute.models.speech.transcriber import transcribe
 
     sounds = [0.1 * pink_noise(4 * SAMPLE_RATE), tone(4), np.zeros(4 * SAMPLE_RATE)]
     recordings = [

@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from compute.audio.voice import file_speech
-from compute.models.transcriber import transcribe
+from compute.models.speech.transcriber import transcribe
 from compute.progress import silent
 from compute.signals.signal import DEFAULT_SPEECH_MODEL
 from compute.speech.matching import terms

@@ -9,7 +9,7 @@ import numpy as np
 from compute.audio.silero import RATE
 from compute.audio.voice import read_mono
 from compute.models.hub import fetch_model
-from compute.models.whisper import Hypothesis, hear, whisper
+from compute.models.speech.whisper import Hypothesis, hear, whisper
 from compute.progress import Progress, batches, silent
 from compute.speech.passages import kept_ranges
 from compute.speech.sentences import fitted

@@ -10,10 +10,10 @@ from transformers import WhisperForConditionalGeneration, WhisperProcessor
 
 from compute.audio.silero import RATE
 from compute.errors import UserError
-from compute.models.beams import WIDTH, BeamSearch
 from compute.models.device import falls_back_to_cpu, kept_loaded, load_model
 from compute.models.hub import fetch_model
-from compute.models.whisper_decoder import Decoder
+from compute.models.speech.beams import WIDTH, BeamSearch
+from compute.models.speech.whisper_decoder import Decoder
 from compute.progress import silent
 
 # The encoder gives one state for this many samples.
