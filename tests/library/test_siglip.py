@@ -12,7 +12,6 @@ from compute.models.phrases import DEFAULT_VISUAL_MODEL
 from compute.models.siglip_layers import WIDTH, rotated
 from compute.testing.media import scene
 
-CPU = torch.device("cpu")
 PICTURES = [
     Image.fromarray(scene(seed=1)),
     Image.fromarray(scene(seed=2)).convert("L").rotate(90, expand=True),
