@@ -1,10 +1,12 @@
 """The evenly spaced frames that stand for an excerpt, to people and to models."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from compute.errors import UserError
 from compute.excerpt import Excerpt
 from compute.files import written_by_rename
 
@@ -14,6 +16,10 @@ if TYPE_CHECKING:
 FRAME_COUNT = 5
 FRAME_SIDE = 512
 JPEG_QUALITY = 88
+# A photo's frame may be this small: an eighth of 12 megapixels, or an iPhone's thumbnail.
+LEAST_PHOTO_SIDES = {"JPEG": 480, "MPO": 480, "HEIF": 320}
+# Blur shows less in a thumbnail, so one that is rated below this is not trusted.
+LEAST_THUMBNAIL_QUALITY = 0.85
 
 
 def frame_times(start: float, end: float, count: int = FRAME_COUNT) -> list[float]:
@@ -22,8 +28,22 @@ def frame_times(start: float, end: float, count: int = FRAME_COUNT) -> list[floa
 
 def sample_frames(path: Path, times: Sequence[float]) -> list["Image.Image"]:
     from compute.video.decode import frames_at
+    from compute.video.photo import is_photo
 
-    return frames_at(path, times, FRAME_SIDE)
+    return [photo_frame(path)] * len(times) if is_photo(path) else frames_at(path, times, FRAME_SIDE)
+
+
+def photo_frame(path: Path) -> "Image.Image":
+    from compute.video.photo import read_photo
+    from compute.video.shots.quality import technical_quality
+
+    # The thumbnail may be damaged where the photo is not.
+    with suppress(UserError):
+        frame = read_photo(path, FRAME_SIDE, LEAST_PHOTO_SIDES)
+        is_large = max(frame.size) >= LEAST_PHOTO_SIDES["JPEG"]
+        if is_large or (min(frame.size) > 1 and technical_quality(frame) >= LEAST_THUMBNAIL_QUALITY):
+            return frame
+    return read_photo(path, FRAME_SIDE)
 
 
 def save_frames(frames: Iterable["Image.Image"], paths: Iterable[Path]) -> None:

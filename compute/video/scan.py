@@ -11,8 +11,7 @@ from PIL import Image
 from compute.excerpt import Excerpt
 from compute.speech.transcript import NO_SPEECH, Speech
 from compute.video.decode import read_pictures
-from compute.video.frames import FRAME_COUNT, FRAME_SIDE, frame_times, sample_frames
-from compute.video.photo import read_photo
+from compute.video.frames import FRAME_COUNT, FRAME_SIDE, frame_times, photo_frame, sample_frames
 from compute.video.picture import Picture
 from compute.video.probe import probe
 from compute.video.shots.boundaries import SampleRange, find_shots
@@ -71,7 +70,7 @@ def rescan(excerpt: Excerpt) -> Shot:
 
 
 def _photo_shot(path: Path, seconds: float) -> Shot:
-    photo = read_photo(path, FRAME_SIDE)
+    photo = photo_frame(path)
     return Shot(0, seconds, 0, seconds, picture_flags([photo]), [photo] * FRAME_COUNT)
 
 

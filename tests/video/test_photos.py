@@ -2,10 +2,13 @@ import io
 
 import numpy as np
 import pytest
-from PIL import ExifTags, Image, ImageCms
+from PIL import ExifTags, Image, ImageCms, ImageFilter
 
+from compute.errors import UserError
 from compute.testing.media import distance, flat, scene
 from compute.video.decode import frames_at
+from compute.video.frames import photo_frame
+from compute.video.photo import read_photo
 from compute.video.probe import probe
 from compute.video.scan import scan
 
@@ -62,3 +65,34 @@ def test_capture_time_is_read_and_does_not_travel_with_the_picture(tmp_path):
     assert probe(tmp_path / "a.jpg").captured_at.isoformat() == "2020-06-01T12:30:00+02:00"
     assert b"2020" not in saved.getvalue()
     assert b"at home" not in saved.getvalue()
+
+
+def write_heic(path, blur=0, **options):
+    picture = Image.fromarray(scene(seed=3)).resize((1024, 768), Image.Resampling.NEAREST)
+    picture.filter(ImageFilter.GaussianBlur(blur)).save(path, enc_params={"preset": "ultrafast"}, **options)
+    return path
+
+
+@pytest.mark.parametrize(
+    ("blur", "thumbnails", "side", "flags"),
+    [(0, [320], 320, []), (0, [160], 512, []), (0, [], 512, []), (8, [320], 512, ["blurred"])],
+)
+def test_a_heics_thumbnail_is_its_frame_if_large_and_sharp(tmp_path, blur, thumbnails, side, flags):
+    path = write_heic(tmp_path / "a.heic", blur, thumbnails=thumbnails)
+    [shot] = scan(path)
+    assert (shot.frames[0].width, shot.flags) == (side, flags)
+    assert read_photo(path, 1000).width == 1000
+
+
+def test_a_truncated_heic_is_refused_though_its_thumbnail_is_whole(tmp_path, test_data):
+    whole = test_data / "footage" / "formats" / "IMG_1034.heic"
+    assert photo_frame(whole).size == (320, 240)
+    (path := tmp_path / "a.heic").write_bytes(whole.read_bytes()[:-1000])
+    with pytest.raises(UserError, match="truncated"):
+        photo_frame(path)
+
+
+@pytest.mark.parametrize(("width", "side"), [(4032, 504), (3264, 512), (300, 300)])
+def test_a_jpegs_frame_is_an_eighth_of_it_where_that_is_nearly_enough(tmp_path, width, side):
+    Image.fromarray(scene(seed=3)).resize((width, width // 4)).save(tmp_path / "a.jpg")
+    assert photo_frame(tmp_path / "a.jpg").width == side
