@@ -73,7 +73,7 @@ def talks(seconds: int) -> Collection:
     """One day's takes of someone who talks throughout, with their transcripts."""
     collection, chance = Collection.objects.create(name=f"{seconds} s of talk"), random.Random(seconds)
     first, *others = paths = _originals(collection, "mp4", seconds // TAKE_SECONDS)
-    write_talk(first, np.zeros(TAKE_SECONDS * SAMPLE_RATE, np.float32), fps=1)
+    write_talk(first, np.zeros(TAKE_SECONDS * SAMPLE_RATE, np.float32), fps=1, options={"g": "2"})
     for path in others:
         path.hardlink_to(first)
     sources = _sources(collection, paths, width=1920, height=1080)

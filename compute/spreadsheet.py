@@ -5,7 +5,8 @@ from collections.abc import Iterable
 
 # Where a spreadsheet may take a cell to begin. One that splits at semicolons also ignores our quotes.
 CELL_START = r"(^|[;\t\r\n])"
-BEFORE_FORMULA = r"(?=[ \"]*[-=+@])"
+FORMULA_SIGN = re.compile("[-=+@]")
+BEFORE_FORMULA = rf"(?=[ \"]*{FORMULA_SIGN.pattern})"
 
 
 def csv_bytes(rows: Iterable[Iterable[object]]) -> bytes:
@@ -17,7 +18,9 @@ def csv_bytes(rows: Iterable[Iterable[object]]) -> bytes:
 
 def _escape_formula(cell: object) -> object:
     """A spreadsheet would run a cell that starts like a formula, unless an apostrophe comes first."""
-    return re.sub(CELL_START + BEFORE_FORMULA, r"\1'", cell) if isinstance(cell, str) else cell
+    # Looking for a sign first is several times quicker.
+    has_sign = isinstance(cell, str) and FORMULA_SIGN.search(cell)
+    return re.sub(CELL_START + BEFORE_FORMULA, r"\1'", str(cell)) if has_sign else cell
 
 
 def unescape_formula(cell: str) -> str:

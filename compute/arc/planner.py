@@ -9,7 +9,7 @@ import numpy as np
 from compute.arc.events.chapters import chapters_of
 from compute.arc.events.detection import find_events
 from compute.arc.events.episodes import ONE_SUBJECT
-from compute.arc.events.event import MOST, Event, shooting_order
+from compute.arc.events.event import MOST, Event, in_shooting_order
 from compute.arc.events.planner import EventPlanner
 from compute.arc.events.titles import date_range, event_title
 from compute.arc.talk.detection import all_talks, find_talks
@@ -145,7 +145,7 @@ class Planner:
         has_several = sum(bool(event.local_times) for event in main) > 1
         if len(events) < FEWEST_EVENTS_FOR_OVERVIEW or not (has_several or self._is_one_album()):
             return None
-        clips = sorted((clip for event in events for clip in event.clips), key=shooting_order)
+        clips = in_shooting_order(clip for event in events for clip in event.clips)
         # Events may interleave, as a project does with the outings between its days.
         runs = [Event(list(run)) for _, run in groupby(clips, key=lambda clip: self.event_of[clip.id])]
         names = {event.group_name for event in events}

@@ -6,7 +6,7 @@ import numpy as np
 
 from compute.arc.content import Content
 from compute.arc.events.chapters import chapters_of
-from compute.arc.events.event import Event, shooting_order
+from compute.arc.events.event import Event, in_shooting_order
 from compute.arc.events.shots import DOCUMENT, MERIT_SCALE, ShotChooser
 from compute.arc.scores import ClipScores
 from compute.arc.selection import Selector
@@ -64,7 +64,7 @@ class EventSuggester:
         embed: PhraseEmbedder,
     ) -> None:
         """The events hold all their clips, so that one which is no longer usable keeps its place."""
-        whole = Event(sorted((clip for event in events for clip in event.clips), key=shooting_order))
+        whole = Event(in_shooting_order(clip for event in events for clip in event.clips))
         self.ids = [clip.id for clip in whole.clips]
         self.rows = {pk: row for row, pk in enumerate(self.ids)}
         self.chapters = np.full(len(self.ids), -1)

@@ -8,7 +8,7 @@ import numpy as np
 
 from compute.excerpt import Excerpt
 from compute.speech.cuts import whole_sentences
-from compute.speech.transcript import Speech
+from compute.speech.transcript import Speech, TimeRange
 from compute.story import StoryPlan
 
 # Seconds on screen for each role. The ends and the peak get more than the rise.
@@ -22,8 +22,6 @@ SHORTEST_FILM = 20
 # Long sentences make a film overrun its target sooner than make the other shots flash.
 SHORTEST_SHOT = 1.0
 
-Trim = tuple[float, float]
-
 
 class Trimmable(Protocol):
     """An `Asset`, or the app's own row for a clip."""
@@ -35,13 +33,13 @@ class Trimmable(Protocol):
     def is_photo(self) -> bool: ...
 
     @property
-    def best_seconds(self) -> Trim | None: ...
+    def best_seconds(self) -> TimeRange | None: ...
 
     @property
     def speech(self) -> Speech | None: ...
 
 
-def trim_limits(clip: Trimmable) -> Trim:
+def trim_limits(clip: Trimmable) -> TimeRange:
     return (0, LONGEST_PHOTO_SECONDS) if clip.is_photo else (clip.excerpt.start, clip.excerpt.end)
 
 
@@ -49,11 +47,11 @@ def longest_trim(clip: Trimmable) -> float:
     return LONGEST_HOLD if clip.is_photo else clip.excerpt.seconds
 
 
-def default_trim(clip: Trimmable) -> Trim:
+def default_trim(clip: Trimmable) -> TimeRange:
     return _sparing_speech(clip, _best_seconds(clip))
 
 
-def trim_to(clip: Trimmable, seconds: float, *, is_heard: bool = True) -> Trim:
+def trim_to(clip: Trimmable, seconds: float, *, is_heard: bool = True) -> TimeRange:
     """Around the middle of its best seconds, or all of a shorter clip. Whole sentences may make it longer."""
     middle = 0 if clip.is_photo else sum(_best_seconds(clip)) / 2
     trim = _around(middle, seconds, trim_limits(clip))
@@ -68,7 +66,7 @@ def trim_story(plan: StoryPlan, clips: Sequence[Trimmable], target: float | None
     pace = np.array([PACE[role] for role in plan.roles or ["rise"] * len(clips)])
     available = np.array([longest_trim(clip) for clip in clips])
     waiting = sorted(range(len(clips)), key=lambda at: not speaks(clips[at]))
-    found: dict[int, Trim] = {}
+    found: dict[int, TimeRange] = {}
     for done, at in enumerate(waiting):
         length = min(pace[at], available[at])
         if target:
@@ -88,11 +86,11 @@ def spoken_seconds(clip: Trimmable) -> float:
     return speech.seconds_in(clip.excerpt.start, clip.excerpt.end) if (speech := clip.speech) else 0
 
 
-def _best_seconds(clip: Trimmable) -> Trim:
+def _best_seconds(clip: Trimmable) -> TimeRange:
     return clip.best_seconds or (clip.excerpt.start, clip.excerpt.end)
 
 
-def _sparing_speech(clip: Trimmable, trim: Trim) -> Trim:
+def _sparing_speech(clip: Trimmable, trim: TimeRange) -> TimeRange:
     return (
         whole_sentences(speech, trim, trim_limits(clip))
         if (speech := clip.speech) and speech.voiced
@@ -107,7 +105,7 @@ def _shares(total: float, pace: np.ndarray, available: np.ndarray) -> np.ndarray
     return np.minimum(np.interp(total, totals, scales) * pace, available)
 
 
-def _around(middle: float, length: float, limits: Trim) -> Trim:
+def _around(middle: float, length: float, limits: TimeRange) -> TimeRange:
     earliest, latest = limits
     start = max(earliest, min(round(float(middle - length / 2), 3), latest - float(length)))
     return start, min(latest, start + float(length))

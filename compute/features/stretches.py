@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from compute.speech.transcript import TimeRange
+
 # A stretch that is shown is widened to this, since a subject seen in one frame was there around it too.
 SHORTEST_SECONDS = 3.0
 # Stretches beside the best are shown with it if they are within this share of the range of scores.
 NEARLY_AS_GOOD = 1 / 3
 # The difference in interest between a subject and an empty view.
 INTEREST_MARGIN = 0.04
-
-TimeRange = tuple[float, float]
 
 
 class Stretch(NamedTuple):

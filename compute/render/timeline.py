@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
 
@@ -68,7 +69,7 @@ class Segment:
     def sound(self) -> Excerpt:
         return self.voice_over or Excerpt(self.path, self.digest, self.start, self.end)
 
-    @property
+    @cached_property
     def voiced(self) -> list[TimeRange]:
         """Where someone is heard to speak, in seconds from the segment's start."""
         if self.muted or not self.speech:
@@ -180,7 +181,7 @@ class Timeline:
         """The most frames that a dissolve may use of the title card, and of each segment."""
         return [self.max_overlap(self.title_frames), *map(self.segment_overlap, self.segments)]
 
-    @property
+    @cached_property
     def frames(self) -> list[range]:
         """The film's frames in which each segment shows. Neighbours overlap by the dissolve between them."""
         placed = [range(self.title_frames)]

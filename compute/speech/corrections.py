@@ -25,8 +25,8 @@ def corrected(words: Sequence[Word], corrections: Sequence[Correction]) -> list[
     """Later corrections overrule earlier ones."""
     result = list(words)
     for start, end, typed in corrections:
-        result = sorted([*(word for word in result if not start <= word.middle < end), *typed])
-    return result
+        result = [*(word for word in result if not start <= word.middle < end), *typed]
+    return sorted(result, key=lambda word: word.middle) if corrections else result
 
 
 def correction(words: Sequence[Word], start: float, end: float, text: str) -> Correction:

@@ -75,29 +75,29 @@ class EventViewSet(viewsets.GenericViewSet[Any]):
     @action(detail=True, methods=["post"])
     def rename(self, request: Request, pk: str) -> Response:
         """Name the event, or clear its name."""
-        return self._changed(event_marks.rename_event, EventNameSerializer, pk)
+        return self._changed(event_marks.rename_event, EventNameSerializer)
 
     @extend_schema(request=EventChangeSerializer, responses=CHANGED)
     @action(detail=True, methods=["post"])
     def split(self, request: Request, pk: str) -> Response:
         """Start a new event at the clip with this id."""
-        return self._changed(event_marks.split_event, EventChangeSerializer, pk)
+        return self._changed(event_marks.split_event, EventChangeSerializer)
 
     @extend_schema(request=EventChangeSerializer, responses=CHANGED)
     @action(detail=True, methods=["post"])
     def merge(self, request: Request, pk: str) -> Response:
         """Join the event that starts at this clip to the one before. This also undoes a split."""
-        return self._changed(event_marks.merge_event, EventChangeSerializer, pk)
+        return self._changed(event_marks.merge_event, EventChangeSerializer)
 
     @extend_schema(request=EventChangeSerializer, responses=CHANGED)
     @action(detail=True, methods=["post"])
     def unmerge(self, request: Request, pk: str) -> Response:
         """Part the events that were merged into this one."""
-        return self._changed(event_marks.unmerge_event, EventChangeSerializer, pk)
+        return self._changed(event_marks.unmerge_event, EventChangeSerializer)
 
-    def _changed(self, change: Callable[..., Any], body: type[EventChangeSerializer], pk: str) -> Response:
+    def _changed(self, change: Callable[..., TimelineEvent], body: type[EventChangeSerializer]) -> Response:
         try:
-            change(self.get_object(), **given(body, self.request))
+            event = change(self.get_object(), **given(body, self.request))
         except event_marks.EventChanged as error:
             return Response({"detail": str(error)}, status.HTTP_409_CONFLICT)
-        return self.retrieve(self.request, pk)
+        return Response(EventSerializer(event).data)

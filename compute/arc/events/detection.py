@@ -8,7 +8,7 @@ import numpy as np
 
 from compute.arc.content import Content
 from compute.arc.events.episodes import dated_episodes, undated_episodes
-from compute.arc.events.event import Event, EventMark, shooting_order
+from compute.arc.events.event import Event, EventMark, in_shooting_order, shooting_order
 from compute.arc.events.folders import named
 from compute.asset import Asset
 from compute.models.phrases import PhraseEmbedder
@@ -22,17 +22,24 @@ def find_events(
     marks: Mapping[int, EventMark] | None = None,
     collection_name: str = "",
 ) -> list[Event]:
-    """Earliest first, then the undated. A clip with neither a time nor a place in a sequence is in none.
+    return corrected_events(unmarked_events(clips, embed), clips, marks or {}, collection_name)
 
-    `marks` are by clip id.
-    """
-    if not clips:
-        return []
+
+def unmarked_events(clips: Sequence[Asset], embed: PhraseEmbedder) -> list[Event]:
+    """A clip with neither a time nor a place in a sequence is in none."""
     events = _dated_events(clips, embed)
     dated = {clip for event in events for clip in event.clips}
-    events += undated_episodes([clip for clip in clips if clip not in dated])
-    events = _corrected(events, marks or {})
-    return named(events, [clip.excerpt.path.parent for clip in clips], collection_name)
+    return [*events, *undated_episodes([clip for clip in clips if clip not in dated])]
+
+
+def corrected_events(
+    events: Sequence[Event], clips: Sequence[Asset], marks: Mapping[int, EventMark], collection_name: str
+) -> list[Event]:
+    """Split, joined and named. The earliest come first, and the undated last.
+
+    `clips` are all that the events were found among, and `marks` are by clip id.
+    """
+    return named(_corrected(events, marks), clips, collection_name) if events else []
 
 
 def _dated_events(clips: Sequence[Asset], embed: PhraseEmbedder) -> list[Event]:
@@ -51,7 +58,7 @@ def _corrected(events: Sequence[Event], marks: Mapping[int, EventMark]) -> list[
     joined: list[Event] = []
     for part in sorted(parts, key=lambda part: shooting_order(part.clips[0])):
         if joined and _is_joined(part, marks):
-            joined[-1] = Event(sorted([*joined[-1].clips, *part.clips], key=shooting_order))
+            joined[-1] = Event(in_shooting_order([*joined[-1].clips, *part.clips]))
         else:
             joined.append(part)
     return [_with_typed_name(event, marks) for event in joined]

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from compute.arc.events.event import HOUR, Event, shooting_order
+from compute.arc.events.event import HOUR, Event, in_shooting_order, shooting_order
 from compute.arc.events.folders import given_name
 from compute.asset import Asset
 from compute.story import MIN_CLIPS
@@ -25,7 +25,7 @@ IN_SEQUENCE = 3.0
 def dated_episodes(clips: Sequence[Asset]) -> list[Event]:
     """In order of time."""
     runs: list[list[Asset]] = []
-    for clip in sorted((clip for clip in clips if clip.filmed_at is not None), key=shooting_order):
+    for clip in in_shooting_order(clip for clip in clips if clip.filmed_at is not None):
         if runs and not _is_break(runs[-1][-1], clip):
             runs[-1].append(clip)
         else:

@@ -2,10 +2,11 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
 from functools import cached_property
+from itertools import groupby
 
 import numpy as np
 
@@ -94,3 +95,10 @@ def shooting_order(clip: Asset) -> tuple[float, list[str | int], float]:
     """Undated clips come last, by name."""
     time = math.inf if clip.filmed_at is None else clip.filmed_at
     return time, natural_key(str(clip.excerpt.path)), clip.excerpt.start
+
+
+def in_shooting_order(clips: Iterable[Asset]) -> list[Asset]:
+    """Only clips of the same time have their names read, which is slow."""
+    by_time = sorted(clips, key=lambda clip: math.inf if clip.filmed_at is None else clip.filmed_at)
+    ties = (list(same) for _, same in groupby(by_time, lambda clip: clip.filmed_at))
+    return [clip for same in ties for clip in (sorted(same, key=shooting_order) if same[1:] else same)]

@@ -10,6 +10,7 @@ from functools import cache
 from pathlib import Path
 
 from compute.arc.events.event import MOST, Event
+from compute.asset import Asset
 from compute.titles import SMALL_WORDS, title_case
 
 # A name with one of these is a device's or a system's.
@@ -70,16 +71,22 @@ def _is_serial(word: str) -> bool:
     return (not is_ordinal and any(map(str.isdecimal, word))) or not any(map(str.isalpha, word))
 
 
-def named(events: Sequence[Event], folders: Sequence[Path], collection_name: str) -> list[Event]:
-    """`folders` has that of every clip, in an event or not. Nothing above their common folder is read."""
-    counts = Counter(folders)
+def named(events: Sequence[Event], clips: Sequence[Asset], collection_name: str) -> list[Event]:
+    """`clips` are all, in an event or not. Nothing above their common folder is read."""
+    counts = _folder_counts(clips)
     root = Path(os.path.commonpath(list(counts))) if len({each.anchor for each in counts}) == 1 else None
     totals = _with_parents(counts, root)
     return [event if event.name else _named(event, totals, root, collection_name) for event in events]
 
 
+def _folder_counts(clips: Sequence[Asset]) -> Counter[Path]:
+    """Counted by their parts, since making a path for each clip is slow."""
+    counts = Counter(clip.excerpt.path.parts[:-1] for clip in clips)
+    return Counter({Path(*parts): count for parts, count in counts.items()})
+
+
 def _named(event: Event, totals: Counter[Path], root: Path | None, collection_name: str) -> Event:
-    own = _with_parents(Counter(clip.excerpt.path.parent for clip in event.clips), root)
+    own = _with_parents(_folder_counts(event.clips), root)
     holding = [folder for folder, count in own.items() if count >= MOST * len(event.clips)]
     for folder in sorted(holding, key=lambda folder: -len(folder.parts)):
         if name := given_name(folder.name) or (given_name(collection_name) if folder == root else ""):

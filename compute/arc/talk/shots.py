@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 
 from compute.arc.talk.lines import Line
-from compute.arc.trims import PACE, Trim, longest_trim, trim_to
+from compute.arc.trims import PACE, longest_trim, trim_to
 from compute.asset import Asset
 from compute.speech.cuts import free_range, pauses
+from compute.speech.transcript import TimeRange
 
 # The least that the editor accepts. A piece with less voice than the second is the detector's own margin.
 SHORTEST_PIECE, LEAST_VOICE = 0.25, 0.04
@@ -19,7 +20,7 @@ MOST_CUTAWAYS = 2
 @dataclass(frozen=True)
 class Shot:
     clip: Asset
-    trim: Trim
+    trim: TimeRange
     slot: int  # The place, in the first cut, of the clip that it stands for.
     is_line: bool = False
     is_cutaway: bool = False
@@ -40,7 +41,7 @@ def line_shots(lines: Sequence[Line], slot: int) -> list[Shot]:
     return shots
 
 
-def _piece(clip: Asset, start: float, end: float) -> Trim | None:
+def _piece(clip: Asset, start: float, end: float) -> TimeRange | None:
     earliest, latest = clip.excerpt.start, clip.excerpt.end
     first, last = max(start, earliest), min(end, latest)
     if last - first >= SHORTEST_PIECE:

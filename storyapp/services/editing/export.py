@@ -18,7 +18,7 @@ from compute.video.limits import check_file
 from storyapp.models import Story, Track
 from storyapp.services.editing.music import LONGEST_SUFFIX
 from storyapp.services.editing.render import render_film
-from storyapp.services.editing.timelines import timeline_from_originals, timeline_of
+from storyapp.services.editing.timelines import timeline_from_originals, unframed_timeline
 
 LONGEST_SLUG = 50
 # A file name can have 255 bytes.
@@ -38,7 +38,7 @@ def write_file(story: Story, edit: Edit, kind: str, folder: Path, progress: Prog
     from compute.render.storyboard import storyboard
 
     collection, name = story.run.collection, str(story)
-    timeline = (timeline_of if kind in CAPTION_WRITERS else timeline_from_originals)(edit, collection)
+    timeline = (unframed_timeline if kind in CAPTION_WRITERS else timeline_from_originals)(edit, collection)
     out = folder / download_name(story, ".mp4" if kind == FILM else COMPANIONS[kind].suffix)
     if kind == FILM:
         render_film(timeline, collection, out, progress)

@@ -11,7 +11,7 @@ from compute.audio.library import BundledTrack
 from compute.files import content_key, written_by_rename
 from compute.render.timeline import RECIPE, Timeline
 from storyapp.models import Story, Track
-from storyapp.services.editing.timelines import timeline_of
+from storyapp.services.editing.timelines import unframed_timeline
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ def preview_cards(story: Story, timeline: Timeline) -> list[PreviewCard]:
 def card_preview(story: Story, number: int) -> Path | None:
     """None if the story has no card with this number."""
     collection = story.run.collection
-    timeline = timeline_of(story.edit, collection) if story.edit.clips else None
+    timeline = unframed_timeline(story.edit, collection) if story.edit.clips else None
     if not timeline or number >= len(timeline.cards):
         return None
     card = timeline.cards[number]

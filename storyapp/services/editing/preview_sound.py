@@ -9,7 +9,7 @@ from compute.errors import UserError
 from compute.render.timeline import Timeline
 from storyapp.models import Clip, Story
 from storyapp.services.editing.edits import shown_clips
-from storyapp.services.editing.timelines import timeline_of
+from storyapp.services.editing.timelines import unframed_timeline
 from storyapp.services.media.originals import original_path
 
 PIECE_SECONDS = 6
@@ -44,7 +44,7 @@ def piece_as_flac(story: Story, number: int) -> bytes | None:
     from compute.render.sound.soundtrack import flac_excerpt
 
     collection, start = story.run.collection, number * PIECE_SECONDS
-    if not story.edit.clips or start >= (timeline := timeline_of(story.edit, collection)).seconds:
+    if not story.edit.clips or start >= (timeline := unframed_timeline(story.edit, collection)).seconds:
         return None
     near = [
         at

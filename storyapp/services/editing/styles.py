@@ -16,7 +16,7 @@ from compute.render.finishing.styles import style_named
 from compute.signals.picture import PICTURE
 from storyapp.models import Collection
 from storyapp.services.editing.edits import changed
-from storyapp.services.editing.timelines import timeline_of
+from storyapp.services.editing.timelines import unframed_timeline
 from storyapp.services.signals.assets import as_asset
 from storyapp.services.signals.context import stored_context
 from storyapp.services.signals.store import stored_values
@@ -73,6 +73,6 @@ def _at_its_length(edit: Edit, collection: Collection) -> Edit:
     finish = edit.finish
     plainer = replace(finish, dissolves=False), replace(finish, dissolves=False, on_beat=False)
     for other in plainer if finish.keeps_length else ():
-        if timeline_of(edit, collection).seconds < wanted:
+        if unframed_timeline(edit, collection).seconds < wanted:
             edit = replace(edit, finish=other)
     return edit

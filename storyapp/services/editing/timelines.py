@@ -1,5 +1,6 @@
 """Turns an edit into the one timeline that its film, preview, captions and exports all follow."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
@@ -11,20 +12,34 @@ from compute.files import content_key
 from compute.render.finishing.film import finished
 from compute.render.finishing.pace import Shot
 from compute.render.text.captions import cues
-from compute.render.timeline import RECIPE, Music, Timeline, frame_size
-from storyapp.models import Collection, Track
+from compute.render.timeline import RECIPE, Music, Segment, Timeline, frame_size
+from storyapp.models import Clip, Collection, Track
 from storyapp.services.editing.edits import clips_by_id
 from storyapp.services.editing.music import track_of
+from storyapp.services.editing.segments import segments_of
 from storyapp.services.editing.subjects import framed_segments
 from storyapp.services.media.originals import original_path
 
 
 def timeline_of(edit: Edit, collection: Collection) -> Timeline:
     """Opens no file, so it works while originals are missing."""
-    finish, clips = edit.finish, clips_by_id(collection, edit.clip_ids)
+    clips = clips_by_id(collection, edit.clip_ids)
+    return _timeline(edit, collection, clips, framed_segments(edit, clips))
+
+
+def unframed_timeline(edit: Edit, collection: Collection) -> Timeline:
+    """For lengths, sound, captions and cards. The subjects are left out, since they are slow to read."""
+    clips = clips_by_id(collection, edit.clip_ids)
+    return _timeline(edit, collection, clips, list(segments_of(edit.clips, clips)))
+
+
+def _timeline(
+    edit: Edit, collection: Collection, clips: Mapping[int, Clip], segments: Sequence[Segment]
+) -> Timeline:
+    finish = edit.finish
     track = track_of(finish.music, collection) if finish.music else None
     timeline = Timeline(
-        framed_segments(edit, clips),
+        segments,
         *frame_size(finish.shape, finish.resolution),
         fit=finish.fit,
         dissolve=finish.dissolves,
@@ -50,7 +65,7 @@ def shown_ranges(edit: Edit, collection: Collection) -> list[tuple[float, float]
     """The seconds of each part that the film shows, from one cut to the next. A style moves their ends."""
     if edit.finish.style == PLAIN:
         return [(part.start, part.end) for part in edit.clips]
-    film = timeline_of(edit, collection)
+    film = unframed_timeline(edit, collection)
     rows = zip(film.segments, film.frames, pairwise([0, *film.cuts]), strict=True)
     return [
         (
@@ -70,5 +85,5 @@ def timeline_from_originals(edit: Edit, collection: Collection) -> Timeline:
 
 def film_name(edit: Edit, collection: Collection) -> str:
     """Burnt-in captions follow the transcripts, which a person can correct."""
-    burnt = cues(timeline_of(edit, collection)) if edit.finish.captions and edit.clips else []
+    burnt = cues(unframed_timeline(edit, collection)) if edit.finish.captions and edit.clips else []
     return f"{content_key(RECIPE, edit.appearance, [cue.text for cue in burnt])}.mp4"

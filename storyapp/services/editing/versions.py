@@ -13,7 +13,7 @@ from storyapp.models import Run, Story, StoryVersion
 from storyapp.services.editing.edits import removed_clip_ids
 from storyapp.services.editing.styles import edited
 from storyapp.services.editing.summaries import summary_of
-from storyapp.services.editing.timelines import film_name, timeline_of
+from storyapp.services.editing.timelines import film_name, unframed_timeline
 from storyapp.services.editing.transcripts import start_missing_transcripts
 
 
@@ -112,7 +112,7 @@ def add_version(story: Story, edit: Edit, summary: str, *, is_set_aside: bool = 
 
 
 def _new_version(story: Story, number: int, edit: Edit, **fields: Any) -> StoryVersion:
-    seconds = timeline_of(edit, story.run.collection).seconds if edit.clips else 0
+    seconds = unframed_timeline(edit, story.run.collection).seconds if edit.clips else 0
     return StoryVersion(story=story, number=number, edit_json=asdict(edit), seconds=seconds, **fields)
 
 

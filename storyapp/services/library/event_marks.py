@@ -1,6 +1,7 @@
 """A person's corrections of the timeline. Each names a clip, and repeating one changes nothing.
 
 With a `version`, one is refused if the event is no longer as the person saw it.
+Each returns the event that then holds the clip.
 """
 
 from collections.abc import Set
@@ -21,7 +22,7 @@ class EventChanged(UserError):
 
 
 @transaction.atomic
-def rename_event(clip: Clip, name: str, version: str = "") -> None:
+def rename_event(clip: Clip, name: str, version: str = "") -> TimelineEvent:
     """An empty name brings back the automatic title."""
     event, name = _locked_event(clip), " ".join(name.split())
     if len(name) > MAX_TITLE_LENGTH:
@@ -30,39 +31,43 @@ def rename_event(clip: Clip, name: str, version: str = "") -> None:
         _check_version(event, version)
         _marked_clips(event).update(event_name="")
         Clip.objects.filter(pk=event.id).update(event_name=name)
+    return _afterwards(event, clip)
 
 
 @transaction.atomic
-def split_event(clip: Clip, version: str = "") -> None:
+def split_event(clip: Clip, version: str = "") -> TimelineEvent:
     """Before the clip. Where two events were merged, that undoes the merge."""
     event = _locked_event(clip)
     if event.id != clip.pk:
         _check_version(event, version)
         _set_boundary(clip, event, starts_event=True)
+    return _afterwards(event, clip)
 
 
 @transaction.atomic
-def merge_event(clip: Clip, version: str = "") -> None:
+def merge_event(clip: Clip, version: str = "") -> TimelineEvent:
     """Joins the event that the clip starts to the one before or, if it was split off, to its other part.
 
     The earlier name holds. The later one stays on its clip, and returns if the merge is undone.
     """
     event = _locked_event(clip)
     if event.id != clip.pk:
-        return
+        return event
     _check_version(event, version)
     if not (event.previous or event.is_split_off):
         raise UserError("This is the first event, so there is none to merge it with.")
     _set_boundary(clip, event, starts_event=False)
+    return _afterwards(event, clip)
 
 
 @transaction.atomic
-def unmerge_event(clip: Clip, version: str = "") -> None:
+def unmerge_event(clip: Clip, version: str = "") -> TimelineEvent:
     """Parts all the events that were merged into this one."""
     event = _locked_event(clip)
     if event.is_merged:
         _check_version(event, version)
         _marked_clips(event).filter(starts_event=False).update(starts_event=None)
+    return _afterwards(event, clip)
 
 
 def hand_over_marks(collection: Collection, leaving: Set[int]) -> None:
@@ -90,15 +95,18 @@ def _set_boundary(clip: Clip, event: TimelineEvent, *, starts_event: bool) -> No
     row = Clip.objects.filter(pk=clip.pk)
     if event.timeline.boundary_marks.get(clip.pk) is (not starts_event):
         row.update(starts_event=None)
-        if (_locked_event(clip).id == clip.pk) == starts_event:
+        if (_afterwards(event, clip).id == clip.pk) == starts_event:
             return
     row.update(starts_event=starts_event)
 
 
 def _locked_event(clip: Clip) -> TimelineEvent:
-    return CollectionTimeline(Collection.objects.select_for_update().get(pk=clip.collection_id)).event_of(
-        clip.pk
-    )
+    collection = Collection.objects.select_for_update().get(pk=clip.collection_id)
+    return CollectionTimeline(collection).event_of(clip.pk)
+
+
+def _afterwards(event: TimelineEvent, clip: Clip) -> TimelineEvent:
+    return event.timeline.with_new_marks().event_of(clip.pk)
 
 
 def _check_version(event: TimelineEvent, version: str) -> None:

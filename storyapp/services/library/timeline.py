@@ -15,17 +15,22 @@ from compute.files import content_key
 from compute.story import MIN_CLIPS
 from storyapp.models import Collection, Story
 from storyapp.services.library.clips import listed_clips, usable_clips
-from storyapp.services.library.events import collection_events
+from storyapp.services.library.events import EventFinder
 from storyapp.services.signals.context import stored_context
 
 
 class CollectionTimeline:
-    def __init__(self, collection: Collection) -> None:
+    def __init__(self, collection: Collection, finder: EventFinder | None = None) -> None:
         self.collection, self.context = collection, stored_context()
+        self._finder = finder or EventFinder(collection, self.context)
         self.events: list[TimelineEvent] = []
-        for event in collection_events(collection, self.context):
+        for event in self._finder.events():
             self.events.append(TimelineEvent(self, event, self.events[-1] if self.events else None))
         self.by_clip = {clip.id: each for each in self.events for clip in each.whole.clips}
+
+    def with_new_marks(self) -> "CollectionTimeline":
+        """After a correction. The footage is not read again."""
+        return CollectionTimeline(self.collection, self._finder)
 
     def event_of(self, clip_id: int) -> "TimelineEvent":
         if clip_id not in self.by_clip:

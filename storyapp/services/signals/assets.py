@@ -18,11 +18,14 @@ from storyapp.services.media.originals import original_path
 from storyapp.services.signals.clip_fields import is_due
 from storyapp.services.signals.store import DatabaseStore, forget_values, has_value, stored_values
 
+SHOOTING_COLUMNS = (
+    *("is_photo", "captured_at", "utc_offset", "has_time_of_day"),
+    *("latitude", "longitude", "place_names"),
+)
+
 
 def as_asset(clip: Clip, signals: Mapping[str, Any] | None = None) -> Asset:
     """Opens no file."""
-    source = clip.source
-    captured_at, latitude, longitude = source.captured_at, source.latitude, source.longitude
     return Asset(
         id=clip.pk,
         excerpt=clip.excerpt,
@@ -32,16 +35,22 @@ def as_asset(clip: Clip, signals: Mapping[str, Any] | None = None) -> Asset:
         tags=tuple(clip.tags),
         verbs=tuple(verb for _, verb, _ in clip.understanding.get("actions", []) if verb),
         name=str(clip),
-        is_photo=clip.is_photo,
         best_seconds=clip.best_seconds,
         speech=clip.speech,
-        filmed_at=captured_at.timestamp() + clip.start if captured_at else None,
-        utc_offset=source.utc_offset,
-        has_time_of_day=source.has_time_of_day,
-        place=None
-        if latitude is None or longitude is None
-        else Place(latitude, longitude, tuple(source.place_names)),
+        **shooting_facts(clip.source, clip.start),
     )
+
+
+def shooting_facts(source: Any, start: float) -> dict[str, Any]:
+    """An asset's fields, from a `Source` or a row of its SHOOTING_COLUMNS."""
+    position = source.latitude, source.longitude
+    return {
+        "is_photo": source.is_photo,
+        "filmed_at": source.captured_at.timestamp() + start if source.captured_at else None,
+        "utc_offset": source.utc_offset,
+        "has_time_of_day": source.has_time_of_day,
+        "place": None if None in position else Place(*position, tuple(source.place_names)),
+    }
 
 
 def as_assets(clips: Sequence[Clip], signals: Sequence[Signal], context: SignalContext) -> list[Asset]:
