@@ -129,7 +129,7 @@ def test_a_stopped_ingest_goes_on_where_it_was(collection, folder, monkeypatch):
     for seed in range(3):
         write_video(folder / f"{seed}.mp4", seed=seed)
 
-    monkeypatch.setattr(cutting, "FILES_AT_ONCE", 1)
+    monkeypatch.setattr(cutting, "BATCH_FILES", 1)
 
     def stop_after_two(stage, done, total):
         if collection.clips.count() == 2:

@@ -94,7 +94,8 @@ def _gradients(grey: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 
 def _block_maxima(slopes: np.ndarray) -> np.ndarray:
-    return cv2.dilate(slopes, np.ones((BLOCK, BLOCK)), anchor=(0, 0))[::BLOCK, ::BLOCK]
+    bands = np.array([slopes[top : top + BLOCK].max(axis=0) for top in range(0, len(slopes), BLOCK)])
+    return np.maximum.reduceat(bands, range(0, bands.shape[1], BLOCK), axis=1)
 
 
 def _without_bars(grey: np.ndarray) -> np.ndarray:

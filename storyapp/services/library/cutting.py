@@ -4,7 +4,7 @@ import math
 import os
 from collections import deque
 from collections.abc import Generator, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from pathlib import Path
 from typing import NamedTuple
 
@@ -23,11 +23,14 @@ from compute.video.scan import scan
 from storyapp.models import Clip, Collection, Source
 from storyapp.services.media.frames import clip_frames
 from storyapp.services.media.originals import FileLocation, file_location
+from storyapp.services.signals.clip_fields import voice_fields
 
 # Counted in bytes rather than files, so that the bar moves during one long video too.
 STAGE = "Cutting footage into clips (MB)"
 # Each open 4K video holds some hundreds of megabytes.
 FILES_AT_ONCE = min(4, os.cpu_count() or 1)
+# Files are handed over together, since saving a photo alone takes a third as long as reading it.
+BATCH_FILES, BATCH_SECONDS = 64, 0.5
 
 
 class CutFile(NamedTuple):
@@ -42,26 +45,28 @@ class CutFile(NamedTuple):
 
 def cut_files(
     collection: Collection, paths: Sequence[Path], progress: Progress
-) -> Generator[tuple[Path, Future[CutFile]], None, None]:
-    """Yield each path with its future as soon as that is done. Closing the generator stops the work."""
+) -> Generator[dict[Path, Future[CutFile]], None, None]:
+    """Yield the futures that are done, in batches. Closing the generator stops the work."""
     cutter = _FileCutter(collection)
     sizes = {path: _size(path) for path in paths}
     total, finished = math.ceil(sum(sizes.values()) / MEGABYTE) or 1, 0
     waiting = deque(paths)
-    running: dict[Future[CutFile], Path] = {}
+    running: dict[Path, Future[CutFile]] = {}
     with ThreadPoolExecutor(FILES_AT_ONCE) as pool:
         try:
             while waiting or running:
-                while waiting and len(running) < FILES_AT_ONCE:
+                while waiting and len(running) < BATCH_FILES:
                     path = waiting.popleft()
-                    running[pool.submit(cutter.cut, path)] = path
-                under_way = sum(sizes[path] * cutter.shares.get(path, 0) for path in running.values())
+                    running[path] = pool.submit(cutter.cut, path)
+                under_way = sum(sizes[path] * cutter.shares.get(path, 0) for path in running)
                 progress(STAGE, min(int((finished + under_way) / MEGABYTE), total - 1), total)
-                for future in wait(running, timeout=1, return_when=FIRST_COMPLETED).done:
-                    finished += sizes[running[future]]
-                    yield running.pop(future), future
+                wait(running.values(), timeout=BATCH_SECONDS)
+                if done := [path for path, future in running.items() if future.done()]:
+                    finished += sum(sizes[path] for path in done)
+                    yield {path: running.pop(path) for path in done}
         finally:
             cutter.is_stopped = True
+            pool.shutdown(cancel_futures=True)
     if paths:
         progress(STAGE, total, total)
 
@@ -96,9 +101,11 @@ class _FileCutter:
         )
         if source.digest in self.known_digests:
             return CutFile(place, source, media.capture, [], [])
-        speech = file_speech(path)
+        speech = file_speech(path) if media.has_audio else Speech()
         clips = list(self._clips(path, source, media.duration, speech))
         voices = voices_in(speech, [(clip.start, clip.end) for clip, _ in clips])
+        for (clip, _), voice in zip(clips, voices, strict=True):
+            vars(clip).update(voice_fields(clip, voice))
         return CutFile(place, source, media.capture, clips, voices)
 
     def _clips(

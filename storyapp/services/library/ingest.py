@@ -1,4 +1,4 @@
-"""Turns files and folders into searchable clips. Each file is saved as soon as it is cut."""
+"""Turns files and folders into searchable clips. Files are saved as they are cut."""
 
 import os
 from collections.abc import Callable, Iterator, Sequence
@@ -24,9 +24,9 @@ from storyapp.models import Clip, Collection, SkippedFile, Source, SourceState
 from storyapp.services.library.clips import listed_clips
 from storyapp.services.media.footage import check_paths, footage_files
 from storyapp.services.media.originals import lost_sources, verify_originals
-from storyapp.services.signals.assets import store_values
 from storyapp.services.signals.context import signal_context
 from storyapp.services.signals.schedule import screen_clips
+from storyapp.services.signals.store import store_first_values
 from storyapp.services.signals.times_and_places import update_times_and_places
 
 if TYPE_CHECKING:
@@ -89,17 +89,19 @@ def _add(
     present, report = _present(collection), IngestReport()
     source_ids = {present[str(path)] for path in files if str(path) in present}
     new = [path for path in files if str(path) not in present]
-    with closing(cut_files(collection, new, progress)) as cuts:
-        for path, future in cuts:
-            try:
-                source, added = _save(collection, future.result())
-            except (UserError, OSError) as error:
-                if is_disk_full(error):
-                    # The file is not at fault.
-                    raise UserError(DISK_FULL) from error
-                report.skipped.append(_skip(collection, path, error))
-                continue
-            source_ids.add(source.pk)
+    with closing(cut_files(collection, new, progress)) as batches:
+        for futures in batches:
+            cuts = []
+            for path, future in futures.items():
+                try:
+                    cuts.append(future.result())
+                except (UserError, OSError) as error:
+                    if is_disk_full(error):
+                        # The file is not at fault.
+                        raise UserError(DISK_FULL) from error
+                    report.skipped.append(_skip(collection, path, error))
+            saved_ids, added = _save(collection, cuts)
+            source_ids |= saved_ids
             report.added += added
             if added:
                 on_new_clips()
@@ -119,18 +121,23 @@ def _clips_of(collection: Collection, source_ids: set[int]) -> list[Clip]:
 
 
 @transaction.atomic
-def _save(collection: Collection, cut: "CutFile") -> tuple[Source, int]:
-    """The source that holds this content, and how many clips are new."""
-    collection.skipped_files.filter(path=cut.source.path).delete()
-    lost_sources(collection).filter(digest=cut.source.digest).update(**cut.place)
-    if known := collection.sources.filter(digest=cut.source.digest).first():
-        return known, 0
-    cut.source.save()
-    Clip.objects.bulk_create(clip for clip, _ in cut.clips)
-    store_values(QUALITY, dict(cut.clips), signal_context())
-    store_values(CAPTURE, {clip: cut.capture for clip, _ in cut.clips}, signal_context())
-    store_values(VOICE, dict(zip(dict(cut.clips), cut.voices, strict=True)), signal_context())
-    return cut.source, len(cut.clips)
+def _save(collection: Collection, cuts: Sequence["CutFile"]) -> tuple[set[int], int]:
+    """The ids of the sources that hold these contents, and how many clips are new."""
+    collection.skipped_files.filter(path__in=[cut.source.path for cut in cuts]).delete()
+    by_digest = {cut.source.digest: cut for cut in reversed(cuts)}
+    known = dict(collection.sources.filter(digest__in=by_digest).values_list("digest", "pk"))
+    for digest, pk in known.items():
+        lost_sources(collection).filter(pk=pk).update(**by_digest[digest].place)
+    new = [cut for cut in cuts if cut.source.digest not in known and by_digest[cut.source.digest] is cut]
+    sources = Source.objects.bulk_create(cut.source for cut in new)
+    clips = Clip.objects.bulk_create(clip for cut in new for clip, _ in cut.clips)
+    context = signal_context()
+    store_first_values(QUALITY, {clip: quality for cut in new for clip, quality in cut.clips}, context)
+    store_first_values(CAPTURE, {clip: cut.capture for cut in new for clip, _ in cut.clips}, context)
+    store_first_values(
+        VOICE, dict(zip(clips, (each for cut in new for each in cut.voices), strict=True)), context
+    )
+    return {*known.values(), *(source.pk for source in sources)}, len(clips)
 
 
 def _skip(collection: Collection, path: Path, error: Exception) -> SkippedFile:

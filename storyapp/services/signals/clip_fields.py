@@ -73,12 +73,16 @@ def _write_tags(clip: Clip, understanding: dict, context: SignalContext) -> list
     return ["tags", "understanding"]
 
 
-def _write_voice(clip: Clip, voice: Voice, context: SignalContext) -> list[str]:
+def voice_fields(clip: Clip, voice: Voice) -> dict[str, Any]:
     ranges = (each for passage in voice["passages"] for each in passage)
-    written = {
+    return {
         "voiced": [(start, end) for start, end in ranges if start < clip.end and clip.start < end],
         "sound_track": voice["track"],
     }
+
+
+def _write_voice(clip: Clip, voice: Voice, context: SignalContext) -> list[str]:
+    written = voice_fields(clip, voice)
     Clip.objects.filter(pk=clip.pk).update(**written)
     return list(written)
 

@@ -41,6 +41,15 @@ def forget_values(signal: Signal, clips: Sequence[Clip]) -> None:
         SignalValue.objects.filter(name=signal.name, clip__in=group, excerpt_key="").delete()
 
 
+def store_first_values(signal: Signal[Value], values: Mapping[Clip, Value], context: SignalContext) -> None:
+    """For clips that were just created, with their rows' copies of these values."""
+    recipe, encode = signal.recipe(context), signal.codec.encode
+    SignalValue.objects.bulk_create(
+        SignalValue(clip_id=clip.pk, name=signal.name, recipe=recipe, value=encode(value))
+        for clip, value in values.items()
+    )
+
+
 class DatabaseStore:
     """For assets whose ids are those of these clips. An asset may be an excerpt of its clip."""
 
