@@ -52,8 +52,8 @@ def check_platform() -> None:
     if (system, machine) not in oldest or not is_at_least(version, oldest[system, machine]):
         found = f"{system} {version}" if system else platform.system()
         sys.exit(
-            f"Storyreel needs Linux with glibc {GLIBC} or later on x86-64 or ARM64, or macOS {MACOS} or later "
-            f"on Apple Silicon, and this Python runs on {found}, {machine}."
+            f"Storyreel needs Linux with glibc {GLIBC} or later on x86-64 or ARM64, or macOS {MACOS} or "
+            f"later on Apple Silicon, and this Python runs on {found}, {machine}."
         )
 
 

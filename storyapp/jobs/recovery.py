@@ -58,7 +58,7 @@ def release(worker: str, *, crashed: bool) -> None:
 
 
 def dispatch_waiting_jobs() -> None:
-    """Prefetched messages are lost when their worker dies, and delayed while it is busy."""
+    """A message is lost if its worker dies or the broker is down, and used up if its job had to wait."""
     blocking = Job.objects.filter(
         state__in=Job.CLAIMED,
         lane__in=Job.ONE_AT_A_TIME,

@@ -39,17 +39,23 @@ class Supervisor:
         # Once the lease has expired, the jobs may be running elsewhere.
         lease_expired = time.monotonic() - self.heartbeat_at > recovery.LEASE.total_seconds()
         for name, worker in list(self.live.items()):
-            if lease_expired or not worker.process.is_alive():
+            if lease_expired or worker.process.poll() is not None:
                 self._kill(name, crashed=not lease_expired)
         recovery.send_heartbeat(list(self.live))
         self.heartbeat_at = time.monotonic()
         self._enforce_cancels()
         self._release()
         recovery.release_expired_leases()
-        for lane in set(self.lanes) - {worker.lane for worker in self.live.values()}:
+        self._start_needed()
+        recovery.dispatch_waiting_jobs()
+
+    def _start_needed(self) -> None:
+        """A lane takes no memory until its first job."""
+        stopped = set(self.lanes) - {worker.lane for worker in self.live.values()}
+        waiting = Job.objects.filter(state=JobState.QUEUED, lane__in=stopped)
+        for lane in set(waiting.values_list("lane", flat=True)):
             worker = LaneProcess(lane)
             self.live[worker.name] = worker
-        recovery.dispatch_waiting_jobs()
 
     def _enforce_cancels(self) -> None:
         stopping = Job.objects.filter(state=JobState.STOPPING, worker__in=list(self.live))

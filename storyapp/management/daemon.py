@@ -27,7 +27,7 @@ class DaemonCommand(BaseCommand):
             raise UserError(f"The queue at REDIS_URL cannot be reached: {error}") from error
 
     def _stop(self, *_: object) -> None:
-        # Python drops an exit that is raised in a fork's callbacks or a finalizer, so loops check this too.
+        # Python drops an exit that is raised in a finalizer, so loops check this too.
         self.is_stopped = True
         sys.exit()
 

@@ -54,7 +54,6 @@ def queue_settings(redis_url: str) -> dict[str, Any]:
     return {
         **({"redis": redis_url} if redis_url else {"orm": "default"}),
         "name": "storyreel",
-        "workers": 1,
         # django-q2 requires both. Each message turns the time-out off, and a repeated one does nothing.
         "timeout": WEEK,
         "retry": 2 * WEEK,
@@ -63,6 +62,5 @@ def queue_settings(redis_url: str) -> dict[str, Any]:
         "ack_failures": True,
         # The Job table records outcomes.
         "save_limit": -1,
-        "scheduler": False,
         "log_level": "WARNING",
     }

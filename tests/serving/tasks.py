@@ -1,6 +1,7 @@
 """Small jobs for real workers to run, and ways to watch them."""
 
 import os
+import subprocess
 import time
 from pathlib import Path
 
@@ -59,6 +60,11 @@ def hold(progress, folder, reports=True):
                 progress("Holding", 0, 1)
             time.sleep(0.05)
         scratch.write_text("whole")
+
+
+@registered
+def start_child(progress):
+    subprocess.Popen(["sleep", "600"])
 
 
 @registered

@@ -7,7 +7,7 @@ import socket
 import pytest
 
 from storyapp.jobs.queue import cancel
-from tests.serving.tasks import download, hold, process_id, put, starts, state, until
+from tests.serving.tasks import download, hold, process_id, put, start_child, starts, state, until
 
 pytestmark = pytest.mark.slow
 
@@ -81,6 +81,18 @@ def test_stopping_the_worker_hands_its_job_back(start_worker, home):
 
     assert worker.wait(30) == 0
     assert (state(job), job.interruptions, files(home / "work")) == ("queued", 0, ["starts"])
+
+
+def test_a_killed_supervisor_leaves_neither_workers_nor_their_children(start_worker, home):
+    supervisor = start_worker()
+    child, _ = put(start_child), put(hold, "render", folder=str(home / "work"), reports=False)
+    until(lambda: state(child) == "done" and starts(home / "work"))
+
+    supervisor.kill()
+
+    # They all share its output, which ends only when the last of them has.
+    supervisor.communicate(timeout=30)
+    assert supervisor.stdout.closed
 
 
 def test_a_failed_download_fails_the_job_with_its_cause(start_worker, monkeypatch, tmp_path):

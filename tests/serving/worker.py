@@ -1,10 +1,15 @@
-"""Runs the `storyreel` command with the tests' tasks registered."""
+"""Runs the `storyreel` command, whose workers run this too, and so know the tests' tasks."""
 
+import sys
+
+from storyapp.jobs import worker
+from storyapp.jobs.lane import LaneProcess
 from storyapp.jobs.registry import register
-from storyapp.project.command import main
+from storyapp.project import command
 
-TASKS = ("process_id", "hold", "hold_in_parts", "hold_part", "download", "ingest_folder")
+TASKS = ("process_id", "hold", "hold_in_parts", "hold_part", "download", "ingest_folder", "start_child")
 
 if __name__ == "__main__":
     register({f"test-{name}": f"tests.serving.tasks.{name}" for name in TASKS})
-    main()
+    LaneProcess.command = [sys.executable, "-m", __spec__.name]
+    (command if sys.argv[1] == "worker" else worker).main()
