@@ -12,7 +12,7 @@ const nodeOf = (id) => graph.nodes.find((node) => node.id === id);
 
 function thumbnail(id) {
   const src = svg.querySelector(`[data-clip="${id}"] image`).getAttribute("href");
-  return element("img", { src, alt: nodeOf(id).description });
+  return element("img", { src, alt: nodeOf(id).label });
 }
 
 function reasonRow({ first, second, text }) {
@@ -31,7 +31,7 @@ function choose(id) {
   }
   const cluster = node.cluster ? `Cluster ${node.cluster}` : "Isolated";
   document.querySelector("#selection").replaceChildren(
-    element("strong", {}, node.description || "Not described yet"),
+    element("strong", {}, node.label),
     element("p", { className: "muted" }, `${cluster} · ${node.story ? `in “${node.story}”` : "in no story"}`),
     element("ul", { className: "reasons" }, ...links.flatMap((link) => link.reasons.map(reasonRow))),
   );

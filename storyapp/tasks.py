@@ -7,6 +7,7 @@ register(
         "ingest": "storyapp.services.stories.ideation_jobs.footage_to_stories",
         "cut-files": "storyapp.services.library.ingest.cut_subtask",
         "compute-signal": "storyapp.services.signals.schedule.compute_signal_subtask",
+        "describe": "storyapp.services.signals.describing.describe_clips",
         "verify-originals": "storyapp.services.media.originals.verify_collection",
         "find-originals": "storyapp.services.library.missing.find_originals",
         "embed-query": "storyapp.services.library.search.embed_query",

@@ -1,6 +1,6 @@
 """What some work would download, so that a person can be told first."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from compute.models.hub import download_size, local_folder, size_in_words
@@ -18,13 +18,13 @@ def pending_downloads(models: Iterable[str]) -> list[Download]:
     return [Download(name, download_size(name)) for name in dict.fromkeys(models) if not local_folder(name)]
 
 
-def download_notice(downloads: Sequence[Download], work: str = "This") -> str:
+def download_notice(models: Iterable[str], work: str = "This") -> str:
     """A sentence with `work` as its subject. Empty if there is nothing to download."""
-    if not downloads:
+    if not (downloads := pending_downloads(models)):
         return ""
     *first, last = downloads
     if not first:
         return f"{work} downloads the model {last}, once."
     sizes = [each.bytes for each in downloads if each.bytes]
-    total = f", {size_in_words(sum(sizes))} in all" if len(sizes) == len(downloads) else ""
-    return f"{work} downloads the models {', '.join(map(str, first))} and {last}, once{total}."
+    total = f"{size_in_words(sum(sizes))} of" if len(sizes) == len(downloads) else "these"
+    return f"{work} downloads {total} models, once: {', '.join(map(str, first))} and {last}."

@@ -1,6 +1,6 @@
 """What the API's views share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
 from django.http.response import HttpResponseBase
@@ -11,7 +11,7 @@ from rest_framework.generics import GenericAPIView
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from storyapp.api.jobs import JobSerializer
+from storyapp.api.jobs import JobSerializer, StartedJobSerializer, downloads_json
 from storyapp.models import Job
 
 View = TypeVar("View", bound=Callable[..., Any])
@@ -26,13 +26,16 @@ def given(serializer_class: Callable[..., serializers.BaseSerializer], request: 
     return dict(serializer.validated_data)
 
 
-def accepted(job: Job) -> Response:
-    return Response(JobSerializer(job).data, status.HTTP_202_ACCEPTED)
+def accepted(job: Job, models: Iterable[str] = ()) -> Response:
+    """`models` are the local ones that the job may run."""
+    return Response(
+        {**JobSerializer(job).data, "downloads": downloads_json(models)}, status.HTTP_202_ACCEPTED
+    )
 
 
 def starts_job(body: type[serializers.Serializer] | None, **options: Any) -> Callable[[View], View]:
     """Documents a view that answers with `accepted`."""
-    return extend_schema(request=body, responses={202: JobSerializer}, **options)
+    return extend_schema(request=body, responses={202: StartedJobSerializer}, **options)
 
 
 def id_field(**options: Any) -> serializers.IntegerField:

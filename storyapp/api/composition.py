@@ -11,9 +11,16 @@ from rest_framework.response import Response
 
 from compute.composition.training.options import training_options
 from storyapp.api.base import accepted, given, id_field, starts_job
+from storyapp.api.jobs import DownloadSerializer, downloads_json
 from storyapp.models import Collection, Story
 from storyapp.services.accounts.access import get_visible
-from storyapp.services.stories.composition_jobs import order_request, start_composing, start_reordering
+from storyapp.services.signals.context import semantic_model_name
+from storyapp.services.stories.composition_jobs import (
+    order_models,
+    order_request,
+    start_composing,
+    start_reordering,
+)
 from storyapp.services.stories.flow import start_measuring, stored_flow
 from storyapp.services.stories.training import own_card, start_training
 
@@ -38,16 +45,25 @@ class MethodSerializer(serializers.Serializer[Any]):
     key = serializers.CharField()
     summary = serializers.CharField()
     options = serializers.DictField(help_text="With their defaults.")
+    downloads = DownloadSerializer(many=True, help_text="The models that it needs and that are not here yet.")
     label = serializers.CharField()  # type: ignore[assignment]
 
 
 @extend_schema(responses=MethodSerializer(many=True))
 @api_view()
-def methods(request: Request, registry: Callable[[], Mapping[str, Any]]) -> Response:
+def methods(
+    request: Request, registry: Callable[[], Mapping[str, Any]], models: Callable[[str], list[str]]
+) -> Response:
     """List the methods and their options."""
     return Response(
         [
-            {"key": key, "label": each.label, "summary": each.summary, "options": each.options().model_dump()}
+            {
+                "key": key,
+                "label": each.label,
+                "summary": each.summary,
+                "options": each.options().model_dump(),
+                "downloads": downloads_json(models(key)),
+            }
             for key, each in registry().items()
         ]
     )
@@ -59,7 +75,7 @@ def reorder(request: Request, pk: int) -> Response:
     """Put a story's clips in another order, as a new story."""
     story = get_visible(request.user, Story, pk=pk)
     asked = order_request(story.run.collection, **given(OrderSerializer, request))
-    return accepted(start_reordering(story, asked))
+    return accepted(start_reordering(story, asked), order_models(asked.chosen.key))
 
 
 @starts_job(ComposeSerializer)
@@ -68,7 +84,8 @@ def compose(request: Request, pk: int) -> Response:
     """Make a story of chosen clips."""
     collection, asked = get_visible(request.user, Collection, pk=pk), given(ComposeSerializer, request)
     clip_ids, title = asked.pop("clips"), asked.pop("title")
-    return accepted(start_composing(collection, clip_ids, title, order_request(collection, **asked)))
+    wanted = order_request(collection, **asked)
+    return accepted(start_composing(collection, clip_ids, title, wanted), order_models(wanted.chosen.key))
 
 
 @starts_job(None, methods=["POST"], description="Measure how a story flows.")
@@ -78,7 +95,7 @@ def flow(request: Request, pk: int) -> Response:
     """Read a story's dynamics and cuts. `flow` is null until it has been measured."""
     story = get_visible(request.user, Story, pk=pk)
     return (
-        accepted(start_measuring(story))
+        accepted(start_measuring(story), [semantic_model_name()])
         if request.method == "POST"
         else Response({"flow": stored_flow(story)})
     )
@@ -92,7 +109,8 @@ def train(request: Request, pk: int) -> Response:
     collection = get_visible(request.user, Collection, pk=pk)
     if request.method == "POST":
         return accepted(
-            start_training(collection, training_options(given(TrainingSerializer, request)["options"]))
+            start_training(collection, training_options(given(TrainingSerializer, request)["options"])),
+            [semantic_model_name()],
         )
     card = own_card(collection)
     return Response({"card": card and card.model_dump()})

@@ -26,6 +26,7 @@ from storyapp.services.library.uploads import (
 )
 from storyapp.services.media.footage import footage_files
 from storyapp.services.media.originals import check_originals, lost_sources
+from storyapp.services.signals.downloads import first_film_models
 from storyapp.services.stories.ideation_jobs import start_ingest
 
 YEAR_2200_MS = 7_258_118_400_000
@@ -120,7 +121,9 @@ class FootageViewSet(viewsets.GenericViewSet[Collection]):
             path = server_path(request.user, typed)
         elif not (path := collection.upload_folder).exists() or not any(footage_files([path])):
             raise UserError("No videos or photos have been uploaded.")
-        return accepted(start_ingest(collection, [path], renders_all=asked["renders_all"]))
+        return accepted(
+            start_ingest(collection, [path], renders_all=asked["renders_all"]), first_film_models()
+        )
 
     @extend_schema(responses=MissingSerializer(many=True))
     @action(detail=True, serializer_class=MissingSerializer)

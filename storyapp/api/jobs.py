@@ -1,3 +1,4 @@
+from collections.abc import Iterable
 from typing import Any
 
 from django.contrib.contenttypes.fields import GenericRel
@@ -8,6 +9,7 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from compute.models.downloads import pending_downloads
 from storyapp.jobs.queue import cancel, retry
 from storyapp.models import Job
 
@@ -40,6 +42,24 @@ class JobSerializer(serializers.ModelSerializer[Job]):
         """Adds a field for each other kind of scope, named after its model."""
         relations = [field for field in Job._meta.get_fields() if isinstance(field, GenericRel)]
         return super().get_fields() | {each.name: ScopeField(each.related_model) for each in relations}
+
+
+class DownloadSerializer(serializers.Serializer[Any]):
+    model = serializers.CharField()
+    bytes = serializers.IntegerField(allow_null=True, help_text="Null if the hub did not say.")
+
+
+class StartedJobSerializer(JobSerializer):
+    downloads = DownloadSerializer(
+        many=True, help_text="The models that it may need and that are not here yet."
+    )
+
+    class Meta(JobSerializer.Meta):
+        fields = [*JobSerializer.Meta.fields, "downloads"]
+
+
+def downloads_json(models: Iterable[str]) -> list[dict[str, Any]]:
+    return [download._asdict() for download in pending_downloads(models)]
 
 
 class JobViewSet(viewsets.ReadOnlyModelViewSet[Job]):

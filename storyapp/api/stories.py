@@ -3,8 +3,8 @@ from functools import cached_property
 from typing import Any
 
 from django.db.models import QuerySet
-from drf_spectacular.utils import extend_schema, extend_schema_field
-from rest_framework import generics, serializers, status
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import generics, serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -15,13 +15,13 @@ from compute.render.finishing.styles import STYLES
 from compute.render.timeline import FITS, RESOLUTIONS, SHAPES
 from compute.story import MAX_TITLE_LENGTH
 from storyapp.api.approval import ApprovalSerializer
-from storyapp.api.base import given, id_field, renders_all_field
+from storyapp.api.base import accepted, given, id_field, renders_all_field, starts_job
 from storyapp.api.clips import ClipSerializer
-from storyapp.api.jobs import JobSerializer
 from storyapp.models import Clip, Collection, Story
 from storyapp.services.accounts.access import get_visible
 from storyapp.services.editing.edits import shown_clips
 from storyapp.services.editing.previews import film_address
+from storyapp.services.stories.estimates import ideation_models
 from storyapp.services.stories.ideation_jobs import start_ideation
 from storyapp.services.stories.requests import IdeationRequest
 
@@ -173,13 +173,14 @@ class StoryListView(generics.ListAPIView[Story]):
     def get_queryset(self) -> QuerySet[Story]:
         return Story.objects.with_current().filter(run__collection=self._collection())
 
-    @extend_schema(request=IdeationRequestSerializer, responses={202: JobSerializer})
+    @starts_job(IdeationRequestSerializer)
     def post(self, request: Request, pk: int) -> Response:
         """Start proposing stories. The answer is the job to watch, or 409 with an estimate to approve."""
         collection, asked = self._collection(), given(IdeationRequestSerializer, request)
         approval, renders_all = asked.pop("approval", None), asked.pop("renders_all")
-        job = start_ideation(collection, IdeationRequest(**asked), approval, renders_all=renders_all)
-        return Response(JobSerializer(job).data, status.HTTP_202_ACCEPTED)
+        wanted = IdeationRequest(**asked)
+        job = start_ideation(collection, wanted, approval, renders_all=renders_all)
+        return accepted(job, ideation_models(wanted.method, narrates=wanted.brief.narrate))
 
     def _collection(self) -> Collection:
         return get_visible(self.request.user, Collection, pk=self.kwargs["pk"])

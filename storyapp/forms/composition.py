@@ -3,11 +3,12 @@ from django.http import QueryDict
 
 from compute.composition.methods import DEFAULT_METHOD, all_methods
 from compute.composition.training.options import TrainingOptions
+from compute.models.downloads import download_notice
 from compute.story import MAX_TITLE_LENGTH
 from storyapp.forms.options import option_fields
 from storyapp.models import Collection
 from storyapp.services.stories.composition import OrderRequest
-from storyapp.services.stories.composition_jobs import order_request
+from storyapp.services.stories.composition_jobs import order_models, order_request
 
 
 def method_choices() -> list[tuple[str, str]]:
@@ -32,6 +33,9 @@ class OrderForm(forms.Form):
         self.fields |= option_fields(self.chosen.options)
         if self.chosen.needs_weights:
             self.fields |= weights_fields(collection)
+
+    def download_notice(self) -> str:
+        return download_notice(order_models(self.chosen.key), "This method")
 
     def finer_fields(self) -> list[forms.BoundField]:
         return [field for field in self if field.name not in ("method", "title", "clips")]

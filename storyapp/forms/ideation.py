@@ -6,9 +6,11 @@ from django.http import QueryDict
 from compute.errors import UserError
 from compute.ideation.method import IdeationMethod
 from compute.ideation.methods import DEFAULT_METHOD, all_methods
+from compute.models.downloads import download_notice
 from compute.render.finishing.styles import STYLES
 from compute.story import MAX_STORY_CLIPS
 from storyapp.forms.options import option_fields
+from storyapp.services.stories.estimates import ideation_models
 from storyapp.services.stories.requests import LONGEST_SUBJECT, IdeationRequest
 
 
@@ -50,6 +52,11 @@ class IdeationForm(forms.Form):
         if (most := self.fields["max_clips"]).initial == MAX_STORY_CLIPS:
             # That is only the limit on any story, and would read as a length.
             most.initial, most.required, most.widget.attrs["placeholder"] = None, False, "Automatic"
+        models = ideation_models(self.chosen.key)
+        self.download_notice = download_notice(models, "This method")
+        further = [name for name in ideation_models(self.chosen.key, narrates=True) if name not in models]
+        narrate = self.fields["narrate"]
+        narrate.help_text = f"{narrate.help_text} {download_notice(further)}".strip()
 
     def finer_fields(self) -> list[forms.BoundField]:
         return [field for field in self if field.name in ("count", "seed", *self.chosen.options.model_fields)]

@@ -1,7 +1,16 @@
 import sys
+from collections.abc import Iterable
 from typing import Self
 
 from tqdm import tqdm
+
+from compute.models.downloads import download_notice
+
+
+def announce_downloads(models: Iterable[str]) -> None:
+    """All of them before the work starts, since the last may be fetched minutes after the first."""
+    if notice := download_notice(models):
+        print(notice, file=sys.stderr)
 
 
 class TerminalProgress:

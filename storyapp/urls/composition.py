@@ -4,6 +4,8 @@ from compute.composition.methods import all_methods
 from compute.ideation.methods import all_methods as ideation_methods
 from storyapp.api import composition as api
 from storyapp.api.base import api_file
+from storyapp.services.stories.composition_jobs import order_models
+from storyapp.services.stories.estimates import ideation_models
 from storyapp.views import composition, story
 
 urlpatterns = [
@@ -12,8 +14,18 @@ urlpatterns = [
     path("collections/<int:pk>/orders/weights.safetensors", composition.weights, name="weights"),
     path("stories/<int:pk>/", story.story_page, name="story"),
     path("stories/<int:pk>/flow/", story.measure, name="story-measure"),
-    path("api/composition-methods/", api.methods, {"registry": all_methods}, name="api-composition-methods"),
-    path("api/ideation-methods/", api.methods, {"registry": ideation_methods}, name="api-ideation-methods"),
+    path(
+        "api/composition-methods/",
+        api.methods,
+        {"registry": all_methods, "models": order_models},
+        name="api-composition-methods",
+    ),
+    path(
+        "api/ideation-methods/",
+        api.methods,
+        {"registry": ideation_methods, "models": ideation_models},
+        name="api-ideation-methods",
+    ),
     path(
         "api/collections/<int:pk>/weights.safetensors",
         api_file(composition.weights, "application/octet-stream", "Download the weights trained on it."),

@@ -5,9 +5,11 @@ from storyapp.api.base import api_file
 from storyapp.api.cameras import CameraViewSet
 from storyapp.api.clips import ClipViewSet
 from storyapp.api.collections import CollectionViewSet
+from storyapp.api.describing import describe
 from storyapp.api.events import EventListView, EventViewSet
 from storyapp.api.footage import FootageViewSet
-from storyapp.views import cameras, clips, collections, library, originals, timeline
+from storyapp.models import Clip, Collection
+from storyapp.views import cameras, clips, collections, describing, library, originals, timeline
 
 api, footage_api = SimpleRouter(), SimpleRouter()
 api.register("collections", CollectionViewSet, basename="api-collection")
@@ -21,6 +23,7 @@ urlpatterns = [
     path("collections/<int:pk>/", library.library, name="library"),
     path("collections/<int:pk>/timeline/", timeline.timeline_page, name="timeline"),
     path("collections/<int:pk>/topics/", collections.topics, name="topics"),
+    path("collections/<int:pk>/describe/", describing.describe_collection, name="describe"),
     path("collections/<int:pk>/cameras/", cameras.cameras, name="cameras"),
     path("collections/<int:pk>/settings/", collections.collection_settings, name="collection-settings"),
     path("collections/<int:pk>/delete/", collections.delete, name="collection-delete"),
@@ -32,6 +35,7 @@ urlpatterns = [
     path("events/<int:pk>/", timeline.event_page, name="event"),
     path("events/<int:pk>/film/", timeline.event_film, name="event-film"),
     path("clips/<int:pk>/", clips.clip_page, name="clip"),
+    path("clips/<int:pk>/describe/", describing.describe_clip, name="clip-describe"),
     path("clips/<int:pk>/thumbnail.jpg", clips.thumbnail, name="clip-thumbnail"),
     path("clips/<int:pk>/preview.mp4", clips.preview, name="clip-preview"),
     path("clips/<int:pk>/video.mp4", clips.video, name="clip-video"),
@@ -43,6 +47,8 @@ urlpatterns = [
             ("video.mp4", clips.video, "video/mp4", "Download a clip."),
         )
     ),
+    path("api/collections/<int:pk>/describe/", describe, {"model": Collection}, name="api-describe"),
+    path("api/clips/<int:pk>/describe/", describe, {"model": Clip}, name="api-clip-describe"),
     path("api/collections/<int:pk>/events/", EventListView.as_view(), name="api-collection-events"),
     path("api/", include(api.urls + footage_api.urls)),
 ]

@@ -16,6 +16,7 @@ from storyapp.services.library.browsing import ClipFilter, clips_in_order, selec
 from storyapp.services.library.clips import correct_clip
 from storyapp.services.media.frames import clip_frame
 from storyapp.services.media.playback import clip_preview, clip_video
+from storyapp.views.describing import describing_offer
 from storyapp.views.files import send_file
 from storyapp.views.notices import errors_as_messages
 
@@ -34,6 +35,7 @@ def clip_page(request: HttpRequest, pk: int) -> HttpResponse:
     similar = clips_in_order(collection, select_clips(collection, ClipFilter(like=clip))[:SIMILAR_CLIPS])
     context = {"collection": collection, "clip": clip, "form": form, "similar": similar}
     context |= {"transcript": transcript_of(clip), "longest_correction": LONGEST_CORRECTION}
+    context["offer"] = describing_offer(collection, clip)
     return render(request, "storyapp/clip.html", context)
 
 

@@ -9,6 +9,7 @@ from storyapp.models.clip import USABLE
 from storyapp.services.accounts.access import get_visible, manages, owner_for, require_manager, visible
 from storyapp.services.library.collections import delete_collection, save_collection
 from storyapp.services.library.topics import collection_topics
+from storyapp.views.describing import describing_offer
 from storyapp.views.notices import errors_as_messages
 
 
@@ -29,7 +30,11 @@ def home(request: HttpRequest) -> HttpResponse:
 
 def topics(request: HttpRequest, pk: int) -> HttpResponse:
     collection = get_visible(request.user, Collection, pk=pk)
-    context = {"collection": collection, "topics": collection_topics(collection)}
+    context = {
+        "collection": collection,
+        "topics": collection_topics(collection),
+        "offer": describing_offer(collection),
+    }
     return render(request, "storyapp/topics.html", context)
 
 

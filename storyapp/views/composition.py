@@ -6,10 +6,12 @@ from django.http.response import HttpResponseBase
 from django.shortcuts import redirect, render
 
 from compute.composition.training.options import training_options
+from compute.models.downloads import download_notice
 from storyapp.forms.composition import ComposeForm, TrainingForm
 from storyapp.models import Collection
 from storyapp.services.accounts.access import get_visible
 from storyapp.services.library.clips import usable_clips
+from storyapp.services.signals.context import semantic_model_name
 from storyapp.services.stories.composition_jobs import start_composing
 from storyapp.services.stories.training import own_card, start_training
 from storyapp.views.files import send_file
@@ -39,7 +41,12 @@ def training(request: HttpRequest, pk: int) -> HttpResponse:
     form = TrainingForm(request.POST or None)
     if applied(form, lambda: start_training(collection, training_options(form.cleaned_data))):
         return redirect("training", pk)
-    context = {"collection": collection, "form": form, "card": own_card(collection)}
+    context = {
+        "collection": collection,
+        "form": form,
+        "card": own_card(collection),
+        "download_notice": download_notice([semantic_model_name()], "Training"),
+    }
     return render(request, "storyapp/training.html", context)
 
 

@@ -6,6 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from compute.errors import UserError
+from compute.models.downloads import download_notice
 from compute.signals.picture import PICTURE
 from storyapp.forms.library import SelectionForm
 from storyapp.models import Collection
@@ -14,7 +15,9 @@ from storyapp.services.library.browsing import clips_in_order, select_clips
 from storyapp.services.library.search import await_query
 from storyapp.services.library.spoken import start_transcribing_library, with_spoken_matches
 from storyapp.services.signals.context import signal_context
+from storyapp.services.signals.downloads import first_film_models
 from storyapp.services.signals.store import has_value
+from storyapp.views.describing import describing_offer
 
 CLIPS_PER_PAGE = 60
 # A warm worker answers well within this. After it the page says so and asks again.
@@ -27,7 +30,11 @@ def library(request: HttpRequest, pk: int) -> HttpResponse:
         total=Count("pk"), unsearchable=Count("pk", Q(~has_value(PICTURE, signal_context())))
     )
     form = SelectionForm(collection, request.GET)
-    context = {"collection": collection, "form": form, "counts": counts}
+    context: dict[str, Any] = {"collection": collection, "form": form, "counts": counts}
+    if counts["total"]:
+        context["offer"] = describing_offer(collection)
+    else:
+        context["download_notice"] = download_notice(first_film_models(), "At most, making the first film")
     if form.is_valid():
         context |= _results(collection, form, request.GET.get("page"))
     return render(request, "storyapp/library.html", context)

@@ -6,12 +6,14 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
+from compute.models.downloads import download_notice
 from storyapp.forms.composition import OrderForm
 from storyapp.jobs.registry import task_name
 from storyapp.models import Job, JobState, Story
 from storyapp.services.editing.edits import shown_clips
 from storyapp.services.editing.export import COMPANIONS
 from storyapp.services.editing.previews import preview_of
+from storyapp.services.signals.context import semantic_model_name
 from storyapp.services.stories.composition_jobs import other_orders, start_reordering
 from storyapp.services.stories.flow import measure_flow, start_measuring, stored_flow
 from storyapp.views.notices import applied
@@ -43,6 +45,7 @@ def story_page(request: HttpRequest, pk: int) -> HttpResponse:
         # The job first: if it has finished, its measurements are stored.
         "job": _measuring_job(story),
         "flow": _flow_view(story),
+        "flow_notice": download_notice([semantic_model_name()]),
         "form": form,
         "other_orders": other_orders(story),
     }

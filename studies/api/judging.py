@@ -15,8 +15,8 @@ from storyapp.api.base import accepted, given, starts_job
 from storyapp.models import Collection
 from storyapp.services.accounts.access import get_visible
 from studies.models import JudgeRun, Study
-from studies.services.judging.comparison import start_comparison, start_rating_study
-from studies.services.judging.runs import delete_judge_run, start_judging
+from studies.services.judging.comparison import comparison_models, start_comparison, start_rating_study
+from studies.services.judging.runs import delete_judge_run, judge_models, start_judging
 
 
 class JudgeRequestSerializer(serializers.Serializer[Any]):
@@ -43,7 +43,7 @@ def runs(request: Request, pk: int, model: Any) -> Response:
     if request.method != "POST":
         return Response(target.judge_runs.values(*JudgeRunSerializer.Meta.fields))
     asked = given(JudgeRequestSerializer, request)
-    return accepted(start_judging(target, asked["repeats"], asked.get("approval")))
+    return accepted(start_judging(target, asked["repeats"], asked.get("approval")), judge_models())
 
 
 @starts_job(CompareRequestSerializer)
@@ -51,7 +51,8 @@ def runs(request: Request, pk: int, model: Any) -> Response:
 def compare(request: Request, pk: int) -> Response:
     """Run several methods on a collection, and have the model judge their stories."""
     collection, asked = get_visible(request.user, Collection, pk=pk), given(CompareRequestSerializer, request)
-    return accepted(start_comparison(collection, asked["methods"], asked["repeats"], asked.get("approval")))
+    job = start_comparison(collection, asked["methods"], asked["repeats"], asked.get("approval"))
+    return accepted(job, comparison_models(asked["methods"]))
 
 
 @extend_schema(methods=["GET"], responses=dict)

@@ -8,6 +8,7 @@ from rest_framework.response import Response
 from storyapp.api.base import accepted, given, id_field, starts_job
 from storyapp.models import Collection
 from storyapp.services.accounts.access import get_visible
+from storyapp.services.stories.composition_jobs import order_models
 from studies.services.design.order_comparison import USUAL_METHODS, start_comparing_orders
 
 
@@ -22,4 +23,5 @@ class CompareOrdersSerializer(serializers.Serializer[Any]):
 def compare_orders(request: Request, pk: int) -> Response:
     """Order stories' clips by several methods, and draft a pairwise study of them."""
     collection = get_visible(request.user, Collection, pk=pk)
-    return accepted(start_comparing_orders(collection, **given(CompareOrdersSerializer, request)))
+    asked = given(CompareOrdersSerializer, request)
+    return accepted(start_comparing_orders(collection, **asked), order_models(*asked["methods"]))

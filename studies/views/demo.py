@@ -3,8 +3,12 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
+from compute.models.downloads import download_notice
+from compute.signals.picture import PICTURE
+from compute.signals.subject import SUBJECT
 from storyapp.models import Collection, Story
 from storyapp.services.accounts.access import owner_for
+from storyapp.services.signals.downloads import signal_models
 from storyapp.views.notices import errors_as_messages
 from studies.services.demo.building import sample_album, sample_study, start_demo
 
@@ -19,7 +23,9 @@ def demo(request: HttpRequest) -> HttpResponse:
             start_demo(owner)
         return redirect("demo")
     album = sample_album(owner)
-    return render(request, "studies/demo.html", _demo_context(album) if album else {})
+    context = _demo_context(album) if album else {}
+    context["download_notice"] = download_notice(signal_models([PICTURE, SUBJECT]))
+    return render(request, "studies/demo.html", context)
 
 
 def _demo_context(album: Collection) -> dict[str, Any]:

@@ -9,6 +9,8 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from compute.errors import UserError
+from compute.ideation.methods import all_methods
+from compute.models.downloads import download_notice
 from storyapp.models import Collection, Story
 from storyapp.services.accounts.access import get_visible
 from storyapp.services.llm.approval import Approval, ApprovalNeeded
@@ -16,8 +18,14 @@ from storyapp.views.approval import approval_page, posted_approval
 from storyapp.views.notices import errors_as_messages
 from studies.forms.judging import CompareForm, JudgeForm
 from studies.models import JudgeRun, Study
-from studies.services.judging.comparison import start_comparison, start_rating_study
-from studies.services.judging.runs import delete_judge_run, judging_refusal, start_judging, study_jobs
+from studies.services.judging.comparison import comparison_models, start_comparison, start_rating_study
+from studies.services.judging.runs import (
+    delete_judge_run,
+    judge_models,
+    judging_refusal,
+    start_judging,
+    study_jobs,
+)
 from studies.views.pages import cleaned, study_page
 
 RUNS_LISTED = 20
@@ -41,6 +49,8 @@ def compare(request: HttpRequest, pk: int) -> HttpResponse:
         "collection": collection,
         "form": CompareForm(),
         "runs": runs.only("collection", "study", "judge", "created_at")[:RUNS_LISTED],
+        "comparing_notice": download_notice(comparison_models(all_methods()), "Comparing all methods"),
+        "judging_notice": download_notice(judge_models(), "Judging alone"),
         "report": run and _report(run),
     }
     return render(request, "studies/compare.html", context)
@@ -59,6 +69,7 @@ def model_judge(request: HttpRequest, study: Study) -> HttpResponse:
         "form": JudgeForm(),
         "jobs": study_jobs(study),
         "reports": reports,
+        "download_notice": download_notice(judge_models(), "Judging"),
         "refusal": judging_refusal(study),
     }
     return render(request, "studies/model_judge.html", context)

@@ -1,12 +1,15 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
+from compute.models.downloads import download_notice
 from storyapp.models import Collection, Story
 from storyapp.services.accounts.access import get_visible, visible
+from storyapp.services.stories.composition_jobs import order_models
 from storyapp.views.notices import applied
 from studies.forms.orders import CompareOrdersForm
 from studies.services.design.order_comparison import (
     MOST_SETS,
+    USUAL_METHODS,
     order_studies,
     reorderable,
     start_comparing_orders,
@@ -26,6 +29,7 @@ def compare_orders(request: HttpRequest, pk: int) -> HttpResponse:
     context = {
         "collection": collection,
         "form": form,
+        "download_notice": download_notice(order_models(*USUAL_METHODS)),
         "stories": stories,
         "ticked": request.POST.getlist("stories") if form.is_bound else first,
         "studies": visible(request.user, order_studies(collection)),

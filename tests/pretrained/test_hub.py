@@ -68,11 +68,13 @@ def test_the_size_is_said_before_the_download_is_tried(offline_hub, caplog):
 
 def test_a_notice_names_only_what_is_missing(offline_hub):
     def notice(*models):
-        return download_notice(pending_downloads([SUBJECT_MODEL, *models]))
+        return download_notice([SUBJECT_MODEL, *models])
 
     offline_hub.add(SUBJECT_MODEL)
 
     assert notice() == ""
     assert notice(DEFAULT_SPEECH_MODEL) == "This downloads the model whisper-base (295 MB), once."
-    assert notice(CAPTION_MODEL, WRITER_MODEL, WRITER_MODEL).endswith("(3.4 GB), once, 5.5 GB in all.")
-    assert notice(WRITER_MODEL, "owner/model").endswith("and model (size unknown), once.")
+    assert notice(CAPTION_MODEL, WRITER_MODEL, WRITER_MODEL).startswith(
+        "This downloads 5.5 GB of models, once: "
+    )
+    assert notice(WRITER_MODEL, "owner/model").endswith("and model (size unknown).")

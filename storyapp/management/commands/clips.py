@@ -2,7 +2,9 @@ from argparse import ArgumentParser
 from typing import Any
 
 from storyapp.api.clips import FoundClipSerializer
+from storyapp.management.approval import add_approval_options
 from storyapp.management.base import StoryreelCommand
+from storyapp.management.describing import add_describing_options, describe_if_asked
 from storyapp.services.library.browsing import FLAG_FILTERS, ClipFilter, clips_in_order, select_clips
 from storyapp.services.library.collections import collection_named
 from storyapp.services.library.search import tidy_query
@@ -20,11 +22,14 @@ class Command(StoryreelCommand):
         parser.add_argument(
             "--flag", default="", choices=list(filter(None, FLAG_FILTERS)), help="list only these"
         )
+        add_describing_options(parser)
+        add_approval_options(parser)
 
     def run(self, **options: Any) -> dict[str, Any]:
         collection = collection_named(options["collection"], create=False)
         selection = ClipFilter(search=tidy_query(options["search"]), flag=options["flag"])
         verify_originals(collection, self.progress)
+        describe_if_asked(collection, None, options, self.progress)
         if selection.search:
             # Finishes an ingest that was stopped, or follows a change of model.
             screen_clips(collection, self.progress)

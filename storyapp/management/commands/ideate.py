@@ -10,7 +10,9 @@ from storyapp.api.stories import StorySerializer
 from storyapp.management.approval import add_approval_options, approve_in_terminal
 from storyapp.management.base import StoryreelCommand
 from storyapp.management.commands.ingest import report_json
+from storyapp.management.describing import add_describing_options, describe_if_asked
 from storyapp.management.options import add_named_options, check_out_folder
+from storyapp.management.terminal import announce_downloads
 from storyapp.models import Story
 from storyapp.services.editing.export import export_video
 from storyapp.services.editing.render import render_stories
@@ -22,9 +24,10 @@ from storyapp.services.llm.assistants import assistant_for
 from storyapp.services.llm.remote import is_remote, remote_server
 from storyapp.services.media.footage import check_paths
 from storyapp.services.media.originals import verify_originals
-from storyapp.services.stories.estimates import ideation_estimate
+from storyapp.services.stories.estimates import ideation_estimate, ideation_models
 from storyapp.services.stories.ideation import propose_stories
 from storyapp.services.stories.requests import IdeationRequest
+from storyapp.services.stories.runs import shown_clip_ids
 
 
 class Command(StoryreelCommand):
@@ -58,6 +61,7 @@ class Command(StoryreelCommand):
             help="how they are finished (%(default)s)",
         )
         parser.add_argument("--out", type=Path, metavar="DIR", help="render the stories into this folder")
+        add_describing_options(parser)
         declared = {key: method.options for key, method in all_methods().items()}
         add_named_options(parser, "methods, with their options", declared)
         add_approval_options(parser)
@@ -75,6 +79,7 @@ class Command(StoryreelCommand):
             check_out_folder(out)
         # A wrong setting is found out before the footage is read.
         server = remote_server() if is_remote() else None
+        announce_downloads(ideation_models(request.method, narrates=request.brief.narrate))
         skipped = report_json(ingest(collection, paths, self.progress))["skipped"] if paths else []
         for file in skipped:
             self.stderr.write(f"Skipped {file['source']}: {file['reason']}")
@@ -83,8 +88,11 @@ class Command(StoryreelCommand):
         budget = approved_budget(estimate, approve_in_terminal(estimate, options))
         assistant = assistant_for(collection, self.progress, budget)
         run = propose_stories(collection, request, assistant, self.progress)
+        spent = describe_if_asked(
+            collection, sorted(shown_clip_ids(run.stories.all())), options, self.progress, budget.spent
+        )
         if server:
-            print(f"Spent {budget.spent:,} tokens on {server}.", file=sys.stderr)
+            print(f"Spent {spent:,} tokens on {server}.", file=sys.stderr)
         if out:
             render_stories(run.stories.all(), self.progress)
         return {
@@ -92,7 +100,7 @@ class Command(StoryreelCommand):
             "unused_clips": list(run.unused_clips.values_list("pk", flat=True)),
             "skipped": skipped,
             "notes": run.notes,
-            "tokens": budget.spent,
+            "tokens": spent,
         }
 
     def summarize(self, result: dict[str, Any]) -> str:

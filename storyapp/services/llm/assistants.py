@@ -1,7 +1,7 @@
 from django.conf import settings
 
 from compute.language.assistant import Assistant
-from compute.language.local.backend import LocalAssistant
+from compute.language.local.backend import CAPTION_MODEL, WRITER_MODEL, LocalAssistant
 from compute.language.remote.backend import RemoteAssistant
 from compute.language.remote.limits import Budget
 from compute.language.replies import ReplyStore
@@ -20,3 +20,12 @@ def assistant_for(collection: Collection, progress: Progress, budget: Budget | N
 def local_assistant(collection: Collection, progress: Progress) -> Assistant:
     replies = ReplyStore(collection.replies_folder, progress)
     return LocalAssistant(replies, caption_model=settings.CAPTION_MODEL, writer_model=settings.LLM_MODEL)
+
+
+def assistant_models(*, describes: bool, writes: bool) -> list[str]:
+    """The local models behind these tasks."""
+    if is_remote():
+        return []
+    return [settings.CAPTION_MODEL or CAPTION_MODEL] * describes + [
+        settings.LLM_MODEL or WRITER_MODEL
+    ] * writes

@@ -10,6 +10,7 @@ from compute.progress import Progress
 from storyapp.jobs.queue import enqueue
 from storyapp.models import Collection, Job, Story
 from storyapp.services.editing.render import render_stories
+from storyapp.services.signals.downloads import signal_models
 from storyapp.services.signals.times_and_places import update_times_and_places
 from storyapp.services.stories.composition import ClipSet, OrderRequest, compose
 
@@ -21,6 +22,10 @@ def order_request(collection: Collection, use_own_weights: bool = False, **asked
     if not collection.weights_path.exists():
         raise UserError(f"No weights have been trained on {collection} yet.")
     return OrderRequest(**asked, weights=str(collection.weights_path))
+
+
+def order_models(*method_keys: str) -> list[str]:
+    return signal_models([signal for key in method_keys for signal in OrderRequest(key).chosen.signals])
 
 
 def _job_arguments(request: OrderRequest) -> dict[str, Any]:

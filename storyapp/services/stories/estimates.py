@@ -1,4 +1,4 @@
-"""What proposing stories would send to the remote model. Pages call this, so it loads no model."""
+"""What proposing stories would send to a remote model or download. Pages call this, so it loads no model."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -7,13 +7,17 @@ from compute.ideation.methods import method_named
 from compute.language.remote.backend import RemoteAssistant
 from compute.language.remote.estimate import EstimateStep
 from compute.language.remote.estimator import IdeationEstimator
+from compute.models.sentences import SENTENCE_MODEL
 from compute.signals.description import DESCRIPTION
 from compute.signals.tags import TAGS
 from storyapp.models import Collection
 from storyapp.services.llm.approval import Estimate
+from storyapp.services.llm.assistants import assistant_models
 from storyapp.services.llm.remote import is_remote, refuse_hidden, remote_client, remote_server
 from storyapp.services.signals.assets import as_asset, due_clips
 from storyapp.services.signals.context import signal_context
+from storyapp.services.signals.describing import with_sensitive_count
+from storyapp.services.signals.downloads import signal_models
 from storyapp.services.stories.ideation import stored_run
 from storyapp.services.stories.requests import IdeationRequest
 
@@ -46,6 +50,16 @@ def ideation_steps(collection: Collection, requests: Sequence[IdeationRequest]) 
             steps += estimator.steps(workload, request.count, request.brief, len(request.include))
     if any(step.calls for step in steps):
         refuse_hidden([pk for request in requests for pk in request.include])
-    sensitive = sum(clip.is_sensitive for clip in clips)
-    warning = f" (clips flagged for possible nudity or violence: {sensitive})" if sensitive else ""
-    return [replace(step, sends=step.sends + warning) if step.pictures else step for step in steps]
+    return with_sensitive_count(steps, clips)
+
+
+def ideation_models(method_key: str, *, narrates: bool = False) -> list[str]:
+    """The local models that the method runs. Those that read descriptions also write titles."""
+    signals = method_named(method_key).signals
+    reads_words = DESCRIPTION in signals
+    writes = reads_words or narrates
+    return [
+        *signal_models(signals),
+        *assistant_models(describes=writes, writes=writes),
+        *[SENTENCE_MODEL] * reads_words,
+    ]

@@ -1,6 +1,7 @@
 """The story graph of an ideation, cut down to what a browser can draw."""
 
 from collections import Counter
+from pathlib import Path
 from typing import Any
 
 from compute.ideation.layout import lay_out
@@ -17,7 +18,8 @@ def graph_view(run: Run, only_cluster: str | None) -> dict[str, Any] | None:
     trace = Trace.objects.filter(run=run).values("clusters", "links").first()
     if not trace or not trace["clusters"]:
         return None
-    descriptions = dict(run.collection.clips.values_list("pk", "description"))
+    rows = run.collection.clips.values_list("pk", "description", "source__path")
+    labels = {pk: description or Path(path).name for pk, description, path in rows}
     clusters = dict(enumerate(sorted(trace["clusters"], key=len, reverse=True), 1))
     unused = set(run.unused_clips.values_list("pk", flat=True))
     clusters[0] = sorted(unused.difference(*clusters.values()))
@@ -27,7 +29,7 @@ def graph_view(run: Run, only_cluster: str | None) -> dict[str, Any] | None:
 
     shown, room = {}, MAX_NODES
     for number, cluster in clusters.items():
-        ids = sorted(filter(descriptions.__contains__, cluster), key=lambda pk: -strength[pk])[:room]
+        ids = sorted(filter(labels.__contains__, cluster), key=lambda pk: -strength[pk])[:room]
         if ids and (only_cluster or str(number)) == str(number):
             shown[number], room = ids, room - len(ids)
     points = {
@@ -42,7 +44,7 @@ def graph_view(run: Run, only_cluster: str | None) -> dict[str, Any] | None:
                 "point": points[pk],
                 "cluster": number,
                 "colour": _colour(number),
-                "description": descriptions[pk],
+                "label": labels[pk],
                 "story": titles.get(pk, ""),
             }
             for number, ids in shown.items()

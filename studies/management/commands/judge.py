@@ -9,11 +9,12 @@ from compute.ideation.methods import all_methods
 from compute.judging.plan import DEFAULT_REPEATS
 from storyapp.management.approval import add_approval_options, approve_in_terminal
 from storyapp.management.base import StoryreelCommand
+from storyapp.management.terminal import announce_downloads
 from storyapp.services.library.collections import collection_named
 from studies.models import JudgeRun
 from studies.services.design.drafts import study_numbered
-from studies.services.judging.comparison import compare_methods, comparison_estimate
-from studies.services.judging.runs import judge_collection, judge_study, judging_estimate
+from studies.services.judging.comparison import compare_methods, comparison_estimate, comparison_models
+from studies.services.judging.runs import judge_collection, judge_models, judge_study, judging_estimate
 
 
 class Command(StoryreelCommand):
@@ -41,6 +42,7 @@ class Command(StoryreelCommand):
             methods = methods or list(all_methods())
             estimate = comparison_estimate(collection, methods, repeats)
             work = partial(compare_methods, self.progress, collection.pk, methods)
+            announce_downloads(comparison_models(methods))
         else:
             is_study = options["collection"] is None
             target = (
@@ -50,6 +52,7 @@ class Command(StoryreelCommand):
             )
             estimate = judging_estimate(target, repeats)
             work = partial(judge_study if is_study else judge_collection, self.progress, target.pk)
+            announce_downloads(judge_models())
         result = work(repeats, approve_in_terminal(estimate, options))
 
         from studies.services.judging.report import run_json

@@ -1,6 +1,6 @@
 """Compare methods: run them on a collection, judge their stories, and offer to ask people the same."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from compute.errors import UserError
@@ -15,13 +15,13 @@ from storyapp.models import Collection, Job, Story
 from storyapp.services.llm.approval import Approval, Estimate, approve, approved_budget
 from storyapp.services.llm.assistants import assistant_for
 from storyapp.services.llm.remote import is_remote, remote_server
-from storyapp.services.stories.estimates import ideation_steps
+from storyapp.services.stories.estimates import ideation_models, ideation_steps
 from storyapp.services.stories.ideation import propose_stories
 from storyapp.services.stories.requests import IdeationRequest, story_clips
 from studies.models import JudgeRun
 from studies.services.design.drafts import create_study_of
 from studies.services.judging.film_sets import CollectionStories
-from studies.services.judging.runs import plan_estimate, run_judge
+from studies.services.judging.runs import judge_models, plan_estimate, run_judge
 
 TYPICAL_DESCRIPTION = "word " * 30
 
@@ -52,6 +52,10 @@ def comparison_estimate(collection: Collection, methods: Sequence[str], repeats:
     plan = JudgingPlan([(_placeholder_film(number),) for number in range(stories)], STORY_CRITERIA, repeats)
     judging = plan_estimate(plan, collection.replies_folder)
     return Estimate.of([*steps, *judging.steps], remote_server().model, *judging.models)
+
+
+def comparison_models(methods: Iterable[str]) -> list[str]:
+    return [*(name for method in methods for name in ideation_models(method)), *judge_models()]
 
 
 def compare_methods(

@@ -10,6 +10,7 @@ from django.db import transaction
 
 from compute.errors import UserError
 from compute.judging.judge import Judge
+from compute.judging.local import APPEARANCE_MODEL, CONTENT_MODEL
 from compute.judging.plan import JudgingPlan, check_repeats
 from compute.judging.remote import RemoteJudge
 from compute.language.remote.limits import Budget
@@ -42,6 +43,11 @@ def judging_estimate(target: Collection | Study, repeats: int) -> Estimate | Non
     if isinstance(target, Study) and (refusal := judging_refusal(target)):
         raise UserError(refusal)
     return None
+
+
+def judge_models() -> list[str]:
+    """The local models that the judge runs."""
+    return [] if is_remote() else [settings.JUDGE_MODEL or APPEARANCE_MODEL, CONTENT_MODEL]
 
 
 def judging_refusal(study: Study) -> str:
