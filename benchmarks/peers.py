@@ -4,7 +4,10 @@ import subprocess
 import tempfile
 import venv
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
+
+FFMPEG = "imageio-ffmpeg==0.6.0"
 
 
 def peer_python(name: str, *installs: Sequence[str]) -> Path:
@@ -17,3 +20,10 @@ def peer_python(name: str, *installs: Sequence[str]) -> Path:
             subprocess.run([python, "-m", "pip", "install", "--quiet", *arguments], check=True)
         record.write_text(repr(installs))
     return python
+
+
+@cache
+def peer_ffmpeg() -> Path:
+    python = peer_python("ffmpeg", [FFMPEG])
+    script = "import imageio_ffmpeg; print(imageio_ffmpeg.get_ffmpeg_exe())"
+    return Path(subprocess.check_output([python, "-c", script], text=True).strip())

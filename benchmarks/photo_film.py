@@ -16,7 +16,7 @@ import time
 from pathlib import Path
 
 from benchmarks.apart import apart
-from benchmarks.peers import peer_python
+from benchmarks.peers import FFMPEG, peer_python
 from benchmarks.render import timed_render
 from benchmarks.reporting import figure, versus
 from benchmarks.scratch_home import footage_folder
@@ -33,7 +33,6 @@ from compute.video.frames import FRAME_SIDE
 from compute.video.photo import read_photo
 from compute.video.probe import probe
 
-PEER = "imageio-ffmpeg==0.6.0"
 ALBUMS = ("iceland-trek", "badge-assembly-party")
 PHOTOS = 40
 SECONDS = 3
@@ -80,7 +79,7 @@ def run_peer(timeline: Timeline, enlargement: int, out: Path) -> dict:
         "music": str(bundled_track(MUSIC).path),
         "out": str(out),
     }
-    python, script = peer_python("ffmpeg", [PEER]), Path(__file__).with_name("peer_zoompan.py")
+    python, script = peer_python("ffmpeg", [FFMPEG]), Path(__file__).with_name("peer_zoompan.py")
     run = json.loads(subprocess.check_output([python, script, json.dumps(described)]))
     media = probe(out)
     if (media.width, media.height) != timeline.size or abs(media.duration - timeline.seconds) > 0.1:

@@ -58,14 +58,19 @@ def _stretches(asset: Asset, context: SignalContext) -> list[Stretch]:
 def _frames(asset: Asset) -> tuple[list[float], list["Image.Image"]]:
     from PIL import Image
 
-    from compute.video.decode import pictures_at, read_pictures
+    from compute.video.decode import pictures_at, read_key_pictures, read_pictures
+    from compute.video.key_frames import suspected_cuts
 
     excerpt = asset.excerpt
     if excerpt.seconds <= LONG_SECONDS:
         step = 2 if excerpt.seconds < SHORT_SECONDS else 1
         return frame_times(excerpt.start, excerpt.end)[::step], list(map(Image.open, asset.frames[::step]))
     times = frame_times(excerpt.start, excerpt.end, LONG_FRAME_COUNT)
-    with closing(read_pictures(excerpt.path, times[0], fast=True)) as pictures:
+    if suspected_cuts(excerpt.path) is None:
+        reading = read_pictures(excerpt.path, times[0], fast=True)
+    else:
+        reading = read_key_pictures(excerpt.path, excerpt.start)
+    with closing(reading) as pictures:
         return times, [picture.image(FRAME_SIDE) for picture in pictures_at(pictures, times)]
 
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Generator, Iterable, Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from itertools import chain, groupby
 from pathlib import Path
 
@@ -22,6 +22,7 @@ TIME_SLACK = 0.001
 MIN_RATE_TO_SKIP_FRAMES = 20
 # Frames from a fast decode are scaled down, which hides block edges from this size up.
 MIN_PIXELS_TO_SKIP_DEBLOCKING = 1280 * 720
+FAST_OPTIONS = {"skip_loop_filter": "all", "flags2": "+fast"}
 # The decoders that can start and stop skipping frames at any packet.
 FRAME_SKIPPING_DECODERS = ("h264", "hevc", "mpeg1video", "mpeg2video")
 # FFmpeg's numbers for the field orders of interlaced video.
@@ -51,7 +52,7 @@ def read_pictures(
             is_from_start = start - preroll <= 0
             if not is_from_start:
                 video.seek(start - preroll + TIME_SLACK)
-            pictures = _pictures(video, math.inf if fast else start - 0.5, only_at)
+            pictures = _pictures(video, _frames(video, math.inf if fast else start - 0.5, only_at))
             first = next(pictures, None)
             if first and (is_from_start or first.start <= start + TIME_SLACK):
                 yield from _from_time(start, first, pictures)
@@ -59,6 +60,14 @@ def read_pictures(
         if is_from_start:
             raise UserError(TRUNCATED)
         preroll = 4 * preroll + 1
+
+
+def read_key_pictures(path: Path, start: float) -> Generator[Picture, None, None]:
+    """Yield the pictures of the key frames from `start` on, as a fast read decodes them."""
+    with open_video(path) as video:
+        if start > 0:
+            video.seek(start + TIME_SLACK)
+        yield from (each for each in _pictures(video, _key_frames(video)) if each.start >= start - TIME_SLACK)
 
 
 def pictures_at(pictures: Iterator[Picture], times: Iterable[float]) -> Iterator[Picture]:
@@ -99,9 +108,9 @@ def _from_time(start: float, shown: Picture, later: Iterator[Picture]) -> Iterat
     return iter([shown])
 
 
-def _pictures(video: VideoFile, skip_until: float, only_at: Sequence[float]) -> Iterator[Picture]:
+def _pictures(video: VideoFile, frames: Iterator[av.VideoFrame]) -> Iterator[Picture]:
     display, last, default_duration = None, None, 1 / video.rate
-    for frame in _deinterlaced(_frames(video, skip_until, only_at)):
+    for frame in _deinterlaced(frames):
         display = display or Display.of(video.stream, frame)
         start = (last.end if last else 0) if frame.pts is None else round(frame.time - video.start_time, 6)
         if last and start < last.start - MAX_BACKWARD_JUMP_SECONDS:
@@ -123,8 +132,9 @@ def _frames(video: VideoFile, skip_until: float, only_at: Sequence[float]) -> It
     )
     pixels = decoder.width * decoder.height
     if skip_until == math.inf and pixels >= MIN_PIXELS_TO_SKIP_DEBLOCKING:
-        decoder.options |= {"skip_loop_filter": "all", "flags2": "+fast"}
-        decoder.thread_count = max(2, min(MAX_FAST_THREADS, MAX_BUFFERED_PIXELS // pixels))
+        decoder.options |= FAST_OPTIONS
+        if not decoder.thread_count:
+            decoder.thread_count = max(2, min(MAX_FAST_THREADS, MAX_BUFFERED_PIXELS // pixels))
     bad_packets = 0
     for packet, is_needed in _packets(video, skip_until, only_at):
         decoder.skip_frame = "NONREF" if can_skip and not is_needed else "DEFAULT"
@@ -152,6 +162,19 @@ def _packets(
     return (
         (each, each.pts is None or video.seconds(video.stream, each.pts) >= skip_until) for each in packets
     )
+
+
+def _key_frames(video: VideoFile) -> Iterator[av.VideoFrame]:
+    decoder = video.stream.codec_context
+    decoder.thread_type, decoder.options = "SLICE", DECODER_OPTIONS | FAST_OPTIONS
+    # Asked to discard the other packets itself, the MP4 demuxer gives these the wrong times.
+    for packet in filter(lambda packet: packet.is_keyframe, video.container.demux(video.stream)):
+        # Each alone, since a decoder that misses the frames between them loses their order.
+        with suppress(av.InvalidDataError):
+            for frame in [*decoder.decode(packet), *decoder.decode(None)]:
+                frame.time_base = video.stream.time_base
+                yield frame
+        decoder.flush_buffers()
 
 
 def _deinterlaced(frames: Iterator[av.VideoFrame]) -> Iterator[av.VideoFrame]:

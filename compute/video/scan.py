@@ -10,7 +10,6 @@ from PIL import Image
 
 from compute.excerpt import Excerpt
 from compute.speech.transcript import NO_SPEECH, Speech
-from compute.video.decode import read_pictures
 from compute.video.frames import FRAME_COUNT, FRAME_SIDE, frame_times, photo_frame, sample_frames
 from compute.video.picture import Picture
 from compute.video.probe import probe
@@ -18,7 +17,8 @@ from compute.video.shots.boundaries import SampleRange, find_shots
 from compute.video.shots.cuts import exact_cut
 from compute.video.shots.motion import best_seconds, is_shaky
 from compute.video.shots.quality import picture_flags
-from compute.video.shots.samples import Sample, sampled
+from compute.video.shots.samples import Sample
+from compute.video.shots.skim import read_samples, shake_samples
 
 SHORTEST_CLIP_SECONDS = 0.3
 # A file of one shot that is shorter than this keeps its fades: too little would be left.
@@ -51,7 +51,7 @@ def scan(path: Path, speech: Speech = NO_SPEECH) -> Iterator[Shot]:
         yield _photo_shot(path, media.duration)
         return
     buffer = _ShotBuffer(path, media.duration, speech)
-    for sample, picture in sampled(read_pictures(path, fast=True)):
+    for sample, picture in read_samples(path):
         buffer.add(sample, picture)
         if sample.start >= buffer.next_decision:
             yield from buffer.settled_shots(sample.start)
@@ -63,10 +63,10 @@ def rescan(excerpt: Excerpt) -> Shot:
     path, start, end = excerpt.path, excerpt.start, excerpt.end
     if probe(path).is_photo:
         return _photo_shot(path, end)
-    with closing(read_pictures(path, start, fast=True)) as pictures:
-        decoded = (sample for sample, _ in sampled(pictures))
+    with closing(read_samples(path, start)) as found:
+        decoded = (sample for sample, _ in found)
         samples = [next(decoded), *takewhile(lambda sample: sample.start < end, decoded)]
-    return _rated(start, end, samples, sample_frames(path, frame_times(start, end)))
+    return _rated(path, start, end, samples, sample_frames(path, frame_times(start, end)))
 
 
 def _photo_shot(path: Path, seconds: float) -> Shot:
@@ -74,9 +74,9 @@ def _photo_shot(path: Path, seconds: float) -> Shot:
     return Shot(0, seconds, 0, seconds, picture_flags([photo]), [photo] * FRAME_COUNT)
 
 
-def _rated(start: float, end: float, samples: list[Sample], frames: list[Image.Image]) -> Shot:
+def _rated(path: Path, start: float, end: float, samples: list[Sample], frames: list[Image.Image]) -> Shot:
     flags = picture_flags(frames)
-    if flags in ([], ["blurred"]) and is_shaky(samples):
+    if flags in ([], ["blurred"]) and is_shaky(shake_samples(path, samples)):
         flags.append("shaky")
     return Shot(start, end, *best_seconds(samples, start, end), flags, frames)
 
@@ -91,10 +91,10 @@ class _ShotBuffer:
         self.next_kept, self.next_decision = 0.0, BUFFER_SECONDS
         self.has_shots = False
 
-    def add(self, sample: Sample, picture: Picture) -> None:
+    def add(self, sample: Sample, picture: Picture | None) -> None:
         is_opening = not self.samples and sample.start < LONGEST_DELAY_SECONDS
         self.samples.append(replace(sample, start=0.0) if is_opening else sample)
-        if picture.start >= self.next_kept:
+        if picture and picture.start >= self.next_kept:
             self.kept.append(picture.shrunk(FRAME_SIDE))
             self.next_kept = picture.start + min(self.duration / 20, KEEP_EVERY_SECONDS)
 
@@ -137,7 +137,7 @@ class _ShotBuffer:
     def _shot(self, found: SampleRange) -> Shot:
         samples = self.samples[found.first : found.stop]
         start, end = samples[0].start, self._end_of(found)
-        return _rated(start, end, samples, self._frames(start, end))
+        return _rated(self.path, start, end, samples, self._frames(start, end))
 
     def _frames(self, start: float, end: float) -> list[Image.Image]:
         times = frame_times(start, end)

@@ -85,7 +85,9 @@ def _first_piece(samples: Sequence[Sample], speech: Speech) -> int:
         if count or times[-1] - times[0] <= MAX_SPOKEN_SECONDS:
             return count
     # Where there is least motion, so that an action is seldom cut in two.
-    activity = np.convolve([sample.change for sample in samples], np.ones(9))[4:]
+    activity = np.convolve([sample.change for sample in samples], np.ones(9))[4:-4]
+    # A clip that starts on a key frame is quicker to read.
+    activity[[sample.is_skipped for sample in samples]] = np.inf
     return earliest + int(activity[earliest : latest + 1].argmin())
 
 

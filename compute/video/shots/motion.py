@@ -34,7 +34,11 @@ def best_seconds(samples: Sequence[Sample], start: float, end: float) -> tuple[f
         return start, start + BEST_SECONDS
     times = np.array([sample.start for sample in samples])
     detail = np.interp(steps, times, [np.sqrt(sample.detail.mean()) for sample in samples])
-    activity = np.interp(steps, times[1:], [sample.change for sample in samples[1:]] / np.diff(times))
+    rates = [sample.change for sample in samples[1:]] / np.diff(times)
+    # Change adds up to less between key frames than frame by frame, so the two are not compared.
+    is_skipped = np.array([sample.is_skipped for sample in samples[1:]])
+    counted = is_skipped if 2 * is_skipped.sum() > len(rates) else ~is_skipped
+    activity = np.interp(steps, times[1:][counted], rates[counted])
     score = (
         2 * detail / (detail.max() + 1)
         + np.minimum(activity, MAX_ACTIVITY) / (min(np.percentile(activity, 90), MAX_ACTIVITY) + 5) / 2

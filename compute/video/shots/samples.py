@@ -38,6 +38,7 @@ class Sample:
     detail: np.ndarray
     shift: Shift = STILL
     change: float = 0.0
+    is_skipped: bool = False  # It repeats a key frame, in place of a frame that was not decoded.
 
 
 def sampled(pictures: Iterable[Picture]) -> Iterator[tuple[Sample, Picture]]:
