@@ -17,7 +17,7 @@ from pathlib import Path
 
 from benchmarks.apart import apart
 from benchmarks.peers import FFMPEG, peer_python
-from benchmarks.render import timed_render
+from benchmarks.render import check_same_film, timed_render, x264_arguments
 from benchmarks.reporting import figure, versus
 from benchmarks.scratch_home import footage_folder
 from compute.arc.trims import LONGEST_HOLD, LONGEST_PHOTO_SECONDS
@@ -28,7 +28,6 @@ from compute.render.finishing.pace import Shot
 from compute.render.finishing.styles import STYLES
 from compute.render.framing.subject import Subject
 from compute.render.timeline import Music, Segment, Timeline, frame_size
-from compute.render.writer import KEY_FRAME_SECONDS, X264_OPTIONS
 from compute.video.frames import FRAME_SIDE
 from compute.video.photo import read_photo
 from compute.video.probe import probe
@@ -65,7 +64,6 @@ def calm_film(paths: list[Path], subjects: list[Subject]) -> Timeline:
 
 
 def run_peer(timeline: Timeline, enlargement: int, out: Path) -> dict:
-    options = X264_OPTIONS | {"g": str(KEY_FRAME_SECONDS * timeline.fps)}
     described = {
         "shots": [
             {"path": str(segment.path), "start": shown.start, "stop": shown.stop}
@@ -75,15 +73,13 @@ def run_peer(timeline: Timeline, enlargement: int, out: Path) -> dict:
         "size": timeline.size,
         "fps": timeline.fps,
         "fade": timeline.fade_frames / timeline.fps,
-        "x264": [word for name, value in options.items() for word in (f"-{name}:v", value)],
+        "x264": x264_arguments(timeline),
         "music": str(bundled_track(MUSIC).path),
         "out": str(out),
     }
     python, script = peer_python("ffmpeg", [FFMPEG]), Path(__file__).with_name("peer_zoompan.py")
     run = json.loads(subprocess.check_output([python, script, json.dumps(described)]))
-    media = probe(out)
-    if (media.width, media.height) != timeline.size or abs(media.duration - timeline.seconds) > 0.1:
-        raise RuntimeError(f"ffmpeg made another film than ours: {media}")
+    check_same_film("ffmpeg", out, timeline)
     return run
 
 

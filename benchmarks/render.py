@@ -10,6 +10,7 @@ Usage: python -m benchmarks.render
 """
 
 import json
+import resource
 import subprocess
 import tempfile
 import time
@@ -20,6 +21,7 @@ from pathlib import Path
 
 import numpy as np
 
+from benchmarks.__main__ import BYTES
 from benchmarks.apart import apart
 from benchmarks.peers import peer_python
 from benchmarks.reporting import versus
@@ -51,18 +53,29 @@ def write_music(path: Path) -> Music:
 def timed_render(timeline: Timeline, folder: Path) -> dict:
     wall, cpu = time.perf_counter(), time.process_time()
     render(timeline, folder / "ours.mp4", folder / "cache")
-    return {"wall": time.perf_counter() - wall, "cpu": time.process_time() - cpu}
+    megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * BYTES / 2**20
+    return {"wall": time.perf_counter() - wall, "cpu": time.process_time() - cpu, "megabytes": megabytes}
+
+
+def x264_arguments(timeline: Timeline) -> list[str]:
+    """Our encoder's settings, for an ffmpeg command."""
+    options = X264_OPTIONS | {"g": str(KEY_FRAME_SECONDS * timeline.fps)}
+    return [word for name, value in options.items() for word in (f"-{name}:v", value)]
+
+
+def check_same_film(peer: str, out: Path, timeline: Timeline) -> None:
+    media = probe(out)
+    if (media.width, media.height) != timeline.size or abs(media.duration - timeline.seconds) > 0.1:
+        raise RuntimeError(f"{peer} made another film than ours: {media}")
 
 
 def run_peer(timeline: Timeline, out: Path) -> dict:
-    x264 = ["-crf", X264_OPTIONS["crf"], "-profile:v", X264_OPTIONS["profile"]]
-    x264 += ["-x264-params", X264_OPTIONS["x264-params"]]
     described = {
         "clips": [peer_clip(segment, timeline) for segment in timeline.segments],
         "size": timeline.size,
         "fps": timeline.fps,
         "preset": X264_OPTIONS["preset"],
-        "ffmpeg_params": [*x264, "-g", str(KEY_FRAME_SECONDS * timeline.fps)],
+        "ffmpeg_params": x264_arguments(timeline),
         "is_finished": timeline.dissolve,
         "title": timeline.title,
         "title_seconds": TITLE_SECONDS,
@@ -72,9 +85,7 @@ def run_peer(timeline: Timeline, out: Path) -> dict:
     }
     python, script = peer_python("moviepy", [PEER]), Path(__file__).with_name("peer_moviepy.py")
     run = json.loads(subprocess.check_output([python, script, json.dumps(described)]).splitlines()[-1])
-    media = probe(out)
-    if (media.width, media.height) != timeline.size or abs(media.duration - timeline.seconds) > 0.1:
-        raise RuntimeError(f"MoviePy made another film than ours: {media}")
+    check_same_film("MoviePy", out, timeline)
     return run
 
 

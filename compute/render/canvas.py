@@ -40,20 +40,17 @@ def scaled_for(window: Window, size: Size) -> Size:
 def cut_out(picture: Planes, window: Window, size: Size, snap: bool = False) -> Planes:
     """The window at this size, with subpixel precision so that a move is smooth.
 
-    `snap` puts it on whole pixels instead, which keeps a still crop sharp.
+    `snap` puts it on whole pixels instead, which keeps a still crop sharp and needs no copy.
     """
-    targets = [np.empty(wanted[::-1], np.uint8) for wanted in plane_sizes(size)]
-    for plane, target in zip(picture, targets, strict=True):
-        _cut_out(plane, window, target, snap)
-    return targets
+    pairs = zip(picture, plane_sizes(size), strict=True)
+    return [_cut_out(plane, window, wanted, snap) for plane, wanted in pairs]
 
 
-def filled_by(picture: Planes, window: Window, size: Size) -> av.VideoFrame:
-    """A new frame that the window fills. It saves the copy that `compose` makes."""
-    frame = av.VideoFrame(*size, "yuv420p")
-    for plane, target in zip(picture, planes_of(frame), strict=True):
-        _cut_out(plane, window, target, snap=False)
-    return frame
+def framed(picture: Planes, size: Size) -> av.VideoFrame:
+    """As `compose`, but where the picture leaves no gap the frame shares its pixels."""
+    if picture[0].shape[1] < size[0] or picture[0].shape[0] < size[1]:
+        return compose(picture, size)
+    return av.VideoFrame.from_dlpack(tuple(map(_centre, picture, plane_sizes(size))), "yuv420p")
 
 
 def compose(picture: Planes, size: Size) -> av.VideoFrame:
@@ -83,8 +80,8 @@ def blend(old: av.VideoFrame, new: av.VideoFrame, share_of_new: float) -> av.Vid
     return frame
 
 
-def _cut_out(plane: np.ndarray, window: Window, target: np.ndarray, snap: bool) -> None:
-    (height, width), size = plane.shape, target.shape[::-1]
+def _cut_out(plane: np.ndarray, window: Window, size: Size, snap: bool) -> np.ndarray:
+    height, width = plane.shape
     left, top = window.left * width, window.top * height
     x_scale, y_scale = size[0] / (window.width * width), size[1] / (window.height * height)
     if x_scale > MAX_LINEAR_SCALE:
@@ -95,10 +92,12 @@ def _cut_out(plane: np.ndarray, window: Window, target: np.ndarray, snap: bool) 
     if snap and max(abs(x_scale - 1), abs(y_scale - 1)) < MAX_LINEAR_SCALE - 1:
         # Of a window between two pixels, the earlier is taken.
         left, top, x_scale, y_scale = math.floor(left + 0.25), math.floor(top + 0.25), 1, 1
+        if min(left, top) >= 0 and (inside := plane[top:, left:][: size[1], : size[0]]).shape == size[::-1]:
+            return inside
     # OpenCV's coordinates are those of the pixels' middles.
     matrix = [[1 / x_scale, 0, left + 0.5 / x_scale - 0.5], [0, 1 / y_scale, top + 0.5 / y_scale - 0.5]]
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-    cv2.warpAffine(plane, np.array(matrix), size, target, flags, cv2.BORDER_REPLICATE)
+    return cv2.warpAffine(plane, np.array(matrix), size, None, flags, cv2.BORDER_REPLICATE)
 
 
 def _fill(target: np.ndarray, source: np.ndarray, black: int) -> None:

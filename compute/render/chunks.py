@@ -5,7 +5,7 @@ order costs only the new dissolves and the title card. A photo is quicker to dra
 so its dissolves are drawn from the photo, and only the frames between them are encoded.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import astuple, dataclass, replace
 from functools import partial
@@ -20,7 +20,6 @@ from compute.render.effects import Effects, effects_of
 from compute.render.encoder_pool import EncoderPool, codec_threads
 from compute.render.errors import name_in_errors
 from compute.render.frames import segment_frames
-from compute.render.memory import release_memory
 from compute.render.pieces import Chunk, Drawing, Piece, Split, dissolved, splits_of
 from compute.render.text.captions import segment_cues
 from compute.render.text.titles import captioned, title_card
@@ -47,6 +46,7 @@ class ChunkEncoder:
     timeline: Timeline
     cache: Cache
     encoders: EncoderPool
+    release_memory: Callable[[], None]
 
     def chunks(self) -> list[Chunk]:
         film = self.timeline
@@ -143,7 +143,7 @@ class ChunkEncoder:
             with open_output(out, "mov") as file:
                 stream = add_h264(file, size, fps, threads=str(self._threads))
                 interleave(file, encoded(stream, numbered(frames, fps, key_frames)))
-            release_memory()
+            self.release_memory()
 
         return self.cache.get_or_write([key, key_frames, size, fps, X264_OPTIONS], ".mov", encode)
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import av
 import cv2
 
-from compute.render.canvas import BLACK, compose
+from compute.render.canvas import BLACK, framed
 from compute.render.text.cards import card_overlay
 from compute.render.timeline import Card, Timeline
 from compute.video.picture import Size, planes_of
@@ -67,4 +67,4 @@ def _cards_in(cards: Sequence[Card], shown: range) -> Iterator[Card]:
 def _dimmed(frame: av.VideoFrame, level: float) -> av.VideoFrame:
     pairs = zip(planes_of(frame), BLACK, strict=True)
     planes = [cv2.convertScaleAbs(plane, None, level, black * (1 - level)) for plane, black in pairs]
-    return compose(planes, (frame.width, frame.height))
+    return framed(planes, (frame.width, frame.height))

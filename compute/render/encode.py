@@ -9,7 +9,7 @@ from compute.render.cache import open_cache
 from compute.render.chunks import ChunkEncoder
 from compute.render.encoder_pool import encoder_pool
 from compute.render.join import join
-from compute.render.memory import older_objects_frozen
+from compute.render.memory import bounded_memory
 from compute.render.sound.soundtrack import soundtrack
 from compute.render.timeline import Timeline
 
@@ -21,12 +21,12 @@ def render(timeline: Timeline, out: Path, cache_folder: Path, progress: Progress
     total = math.ceil(timeline.seconds) + 1
     progress(STAGE, 0, total)
     with (
-        older_objects_frozen(),
+        bounded_memory() as release_memory,
         open_cache(cache_folder) as cache,
         encoder_pool(_frame_counter(timeline, progress, total)) as encoders,
     ):
         sound = encoders.pool.submit(soundtrack, timeline, cache)
-        chunks = ChunkEncoder(timeline, cache, encoders).chunks()
+        chunks = ChunkEncoder(timeline, cache, encoders, release_memory).chunks()
         join(chunks, sound.result(), timeline.fps, out)
     progress(STAGE, total, total)
     return timeline.seconds

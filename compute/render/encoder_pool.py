@@ -13,13 +13,14 @@ ResultT = TypeVar("ResultT")
 
 # Each holds a decoder and an encoder, so more would cost memory.
 WORKERS = 2
-MAX_CODEC_THREADS = 8
+# With one thread each, a core would be idle while the last task runs.
+MIN_CODEC_THREADS, MAX_CODEC_THREADS = 2, 8
 AUTOMATIC = 0
 
 
 def codec_threads(task_count: int) -> int:
     share = (os.cpu_count() or 1) // WORKERS
-    return AUTOMATIC if task_count == 1 else max(1, min(share, MAX_CODEC_THREADS))
+    return AUTOMATIC if task_count == 1 else max(MIN_CODEC_THREADS, min(share, MAX_CODEC_THREADS))
 
 
 @dataclass(frozen=True)

@@ -11,13 +11,14 @@ from av.video.reformatter import VideoReformatter
 from PIL import Image
 
 from compute.errors import UserError
-from compute.render.canvas import compose, cut_out, filled_by, placed_size, scaled_for
+from compute.render.canvas import cut_out, framed, placed_size, scaled_for
 from compute.render.framing.plan import keyframes
 from compute.render.framing.windows import WHOLE, Keyframe, Window, window_at
 from compute.render.timeline import Segment
+from compute.video.crop import cropped_around
 from compute.video.decode import TIME_SLACK, pictures_at, read_pictures
 from compute.video.limits import check_seconds
-from compute.video.photo import read_photo
+from compute.video.photo import is_photo, read_photo
 from compute.video.picture import Picture, Planes, Size, at_most, even, rgb_to_planes
 from compute.video.probe import file_version, probe
 
@@ -27,7 +28,7 @@ Frames = Generator[av.VideoFrame, None, None]
 SAMPLE_OFFSET = 0.4
 # A zoom reads a photo at up to this many times the film's resolution, so that detail does not shimmer.
 OVERSAMPLING = 1.4
-# Below this share of a video's picture, only the part that stays is enlarged.
+# Below this share of a video's picture, only the part that stays is scaled.
 SMALL_WINDOW = 0.9
 
 
@@ -36,42 +37,51 @@ def segment_frames(
 ) -> Frames:
     """From the frame numbered `first`."""
     check_seconds(segment.end)
-    media = probe(segment.path)
-    if media.is_photo:
+    if is_photo(segment.path):
+        media = probe(segment.path)
         shape = media.width, media.height
         path = keyframes(segment, shape, True, size, fit)
         times = np.linspace(0, segment.end - segment.start, segment.frame_count(fps))
         return _photo_frames(segment, shape, size, path, times[first:].tolist())
-    if segment.start >= media.duration:
-        raise UserError(f"The clip starts after the video's end, which is at {media.duration:.1f} s.")
     return _video_frames(segment, size, fps, fit, threads, first)
 
 
 def _video_frames(segment: Segment, size: Size, fps: int, fit: str, threads: int, first: int) -> Frames:
     numbers = range(first, segment.frame_count(fps))
     last_time = max(segment.start, segment.end - 2 * TIME_SLACK)
-    times = (min(segment.start + (number + SAMPLE_OFFSET) / fps, last_time) for number in numbers)
+    times = [min(segment.start + (number + SAMPLE_OFFSET) / fps, last_time) for number in numbers]
     # A stream may change its shape midway.
     path_for = cache(lambda shape: keyframes(segment, shape, False, size, fit))
-    with closing(read_pictures(segment.path, segment.start + first / fps, threads=threads)) as pictures:
+    start = segment.start + first / fps
+    with closing(read_pictures(segment.path, start, threads=threads, only_at=times)) as pictures:
         drawn = None
-        for picture in pictures_at(pictures, times):
+        for time, picture in zip(times, pictures_at(pictures, times), strict=True):
+            if time >= picture.end:
+                _check_length(segment)
             if picture is not drawn:
                 # The window moves only when the picture does, or a subject that it follows would judder.
                 path = path_for(picture.size)
                 window = window_at(path, picture.start - segment.start)
-                drawn, frame = picture, compose(_scaled(picture, window, size, len(path) < 2), size)
+                drawn, frame = picture, framed(_scaled(picture, window, size, len(path) < 2), size)
             yield frame
+
+
+def _check_length(segment: Segment) -> None:
+    """Probing refuses a truncated file. It decodes a frame, so it waits until a picture is missing."""
+    if segment.start >= (duration := probe(segment.path).duration):
+        raise UserError(f"The clip starts after the video's end, which is at {duration:.1f} s.")
 
 
 def _scaled(picture: Picture, window: Window, frame: Size, is_still: bool) -> Planes:
     if window == WHOLE:
         return picture.planes(placed_size(picture.size, frame))
     size = _placed_window(picture.size, window, frame)
-    scaled = scaled_for(window, size)
-    if window.width * window.height < SMALL_WINDOW:
-        scaled = even(at_most(picture.size, max(scaled)))
-    return cut_out(picture.planes(scaled), window, size, snap=is_still)
+    if window.width * window.height >= SMALL_WINDOW:
+        return cut_out(picture.planes(scaled_for(window, size)), window, size, snap=is_still)
+    part, place = cropped_around(picture, window)
+    window = _within(Window(*place), window)
+    scaled = even(at_most(part.size, max(scaled_for(window, size))))
+    return cut_out(part.planes(scaled), window, size, snap=is_still)
 
 
 def _placed_window(shape: Size, window: Window, frame: Size) -> Size:
@@ -92,12 +102,7 @@ def _photo_frames(
     scaled = scaled_for(_within(area, closest), (round(size[0] * detail), round(size[1] * detail)))
     planes = _photo_planes(segment.path, file_version(segment.path), area, scaled)
     for time in times:
-        window = _within(area, window_at(path, time))
-        yield (
-            filled_by(planes, window, frame)
-            if size == frame
-            else compose(cut_out(planes, window, size), frame)
-        )
+        yield framed(cut_out(planes, _within(area, window_at(path, time)), size), frame)
 
 
 @lru_cache(maxsize=4)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import av
 
 from compute.render.canvas import blend
-from compute.video.container import VideoFile, open_video
+from compute.video.container import MediaFile, open_media, open_video
 
 
 @dataclass(frozen=True)
@@ -24,16 +24,16 @@ class Chunk:
         return self.path.name
 
     def packets(self) -> Iterator[av.Packet]:
-        with open_video(self.path) as video:
-            yield from self._packets(video)
+        with open_media(self.path) as file:
+            yield from self._packets(file)
 
     def decoded(self) -> Iterator[av.VideoFrame]:
         with open_video(self.path) as video:
             for packet in chain(self._packets(video), [None]):
                 yield from video.stream.decode(packet)
 
-    def _packets(self, video: VideoFile) -> Iterator[av.Packet]:
-        return islice(video.container.demux(video.stream), self.frames.start, self.frames.stop)
+    def _packets(self, file: MediaFile) -> Iterator[av.Packet]:
+        return islice(file.container.demux(), self.frames.start, self.frames.stop)
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from compute.render.framing.subject import Subject
 from compute.speech.transcript import Speech, TimeRange
 
 # Raise this whenever the same timeline would come out differently.
-RECIPE = 3
+RECIPE = 4
 SHAPES = {"16:9": (16, 9), "9:16": (9, 16), "1:1": (1, 1)}
 FITS = {"auto": "Automatic", "fill": "Blurred fill", "crop": "Crop"}
 RESOLUTIONS = (720, 1080)

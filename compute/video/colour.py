@@ -16,11 +16,17 @@ WIDE_GAMUTS: dict[int, tuple[tuple[float, float], ...]] = {
 D65 = (0.3127, 0.3290)
 GAMMA = 2.2
 # The luma coefficients of red and blue.
-BT601_WEIGHTS, BT709_WEIGHTS = (0.299, 0.114), (0.2126, 0.0722)
+Weights = tuple[float, float]
+BT601_WEIGHTS, BT709_WEIGHTS, BT2020_WEIGHTS = (0.299, 0.114), (0.2126, 0.0722), (0.2627, 0.0593)
+# Black and no colour, in 8 bits.
+YUV_OFFSETS = np.array([16, 128, 128])
 # Light is counted in units of diffuse white, which HDR puts at 203 nits (ITU-R BT.2408).
 WHITE_NITS = 203
 PEAK_NITS = 1000
-LEVELS = np.linspace(0, 1, 2**16)
+MAX_LEVEL = 2**16 - 1
+LEVELS = np.linspace(0, 1, MAX_LEVEL + 1)
+# Sums of 8-bit levels are made in steps this much finer, so that they are rounded only once.
+FINE_STEPS = 64
 # Bands this small stay in the processor's cache from one step to the next.
 BAND_ROWS = 32
 
@@ -31,17 +37,57 @@ def needs_conversion(transfer: int, primaries: int) -> bool:
 
 def to_bt709(rgb: np.ndarray, transfer: int, primaries: int) -> np.ndarray:
     """Convert 16-bit RGB to 8-bit BT.709 RGB."""
+    return _converted(rgb, transfer, primaries, _display_table(255))
+
+
+def planes_to_bt709(
+    planes: list[np.ndarray], weights: Weights, transfer: int, primaries: int
+) -> list[np.ndarray]:
+    """Convert 10-bit Y, U and V to 8-bit BT.709. Both are 4:2:0 in limited range.
+
+    Colours are converted at the chroma's size, a quarter of the pixels. Each pixel's luma is converted as if
+    it were grey, and then corrected by what its colour changes.
+    """
+    luma = planes[0]
+    coarse = cv2.resize(luma, planes[1].shape[::-1], interpolation=cv2.INTER_AREA)
+    y, u, v = cv2.split(_fine_yuv(cv2.merge([coarse, *planes[1:]]), weights, transfer, primaries))
+    greys = _grey_table(transfer)
+    correction = cv2.resize(y.view(np.int16) - cv2.LUT(coarse, greys), luma.shape[::-1])
+    step = 1 / FINE_STEPS
+    corrected = cv2.addWeighted(cv2.LUT(luma, greys), step, correction, step, 0, dtype=cv2.CV_8U)
+    return [corrected, *(cv2.convertScaleAbs(plane, alpha=step) for plane in (u, v))]
+
+
+def _fine_yuv(yuv: np.ndarray, weights: Weights, transfer: int, primaries: int) -> np.ndarray:
+    to_rgb = MAX_LEVEL * np.linalg.inv(_to_yuv(*weights))
+    rgb = cv2.transform(yuv, np.column_stack([to_rgb / 4, -to_rgb @ YUV_OFFSETS]))
+    shown = _converted(rgb, transfer, primaries, _display_table(MAX_LEVEL))
+    to_yuv = np.column_stack([_to_yuv(*BT709_WEIGHTS) / MAX_LEVEL, YUV_OFFSETS])
+    return cv2.transform(shown, FINE_STEPS * to_yuv)
+
+
+@cache
+def _grey_table(transfer: int) -> np.ndarray:
+    """OpenCV needs an entry for every 16-bit value."""
+    greys = np.full((1, MAX_LEVEL + 1, 3), 4 * YUV_OFFSETS, np.uint16)
+    greys[..., 0] = np.arange(MAX_LEVEL + 1)
+    return _fine_yuv(greys, BT709_WEIGHTS, transfer, ColorPrimaries.BT709)[0, :, 0].astype(np.int16)
+
+
+def _converted(rgb: np.ndarray, transfer: int, primaries: int, display_table: np.ndarray) -> np.ndarray:
     is_hdr = transfer in HDR_TRANSFERS
     if is_hdr and primaries == ColorPrimaries.UNSPECIFIED:
         primaries = ColorPrimaries.BT2020
-    converted = np.empty(rgb.shape, np.uint8)
+    converted = np.empty(rgb.shape, display_table.dtype)
     for top in range(0, len(rgb), BAND_ROWS):
         band = slice(top, top + BAND_ROWS)
         light = cv2.transform(cv2.LUT(rgb[band], _light_table(transfer)), _gamut_matrix(primaries))
-        red, green, blue = cv2.split(light)
-        gain = _highlight_gain(cv2.max(cv2.max(red, green), blue)) if is_hdr else np.ones_like(red)
-        levels = cv2.multiply(light, cv2.merge([gain] * 3), scale=len(LEVELS) - 1, dtype=cv2.CV_16U)
-        converted[band] = cv2.LUT(levels, _display_table())
+        if is_hdr:
+            red, green, blue = cv2.split(light)
+            gains = cv2.merge([_highlight_gain(cv2.max(cv2.max(red, green), blue))] * 3)
+        else:
+            gains = np.ones_like(light)
+        cv2.LUT(cv2.multiply(light, gains, scale=MAX_LEVEL, dtype=cv2.CV_16U), display_table, converted[band])
     return converted
 
 
@@ -78,8 +124,8 @@ def _light_table(transfer: int) -> np.ndarray:
 
 
 @cache
-def _display_table() -> np.ndarray:
-    return np.round(255 * LEVELS ** (1 / GAMMA)).astype(np.uint8)
+def _display_table(white: int) -> np.ndarray:
+    return np.round(white * LEVELS ** (1 / GAMMA)).astype(np.min_scalar_type(white))
 
 
 def _pq_nits(signal: np.ndarray) -> np.ndarray:

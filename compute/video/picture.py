@@ -19,6 +19,7 @@ Planes = list[np.ndarray]
 # FFmpeg's numbers for the matrices that a frame may be tagged with.
 BT709_MATRIX, BT601_MATRIX, BT2020_MATRIX = 1, 6, 9
 BT601_MATRICES = (5, BT601_MATRIX)
+LUMA_WEIGHTS = {BT709_MATRIX: colour.BT709_WEIGHTS, BT2020_MATRIX: colour.BT2020_WEIGHTS}
 KNOWN_MATRICES = (0, 1, 4, 5, 6, 7, 9)
 # Quick rounding on the way to RGB darkens a picture by up to three levels.
 PRECISE = Interpolation.ACCURATE_RND | Interpolation.FULL_CHR_H_INT
@@ -41,9 +42,10 @@ def even(size: Size) -> Size:
 
 
 def planes_of(frame: av.VideoFrame) -> Planes:
-    """Views, not copies, of the planes of an 8-bit frame."""
+    """Views, not copies, of the planes of a planar frame."""
+    sample = np.uint8 if frame.format.components[0].bits <= 8 else np.uint16
     return [
-        np.frombuffer(cast(bytes, plane), np.uint8).reshape(plane.height, -1)[:, : plane.width]
+        np.frombuffer(cast(bytes, plane), sample).reshape(plane.height, -1)[:, : plane.width]
         for plane in frame.planes
     ]
 
@@ -60,6 +62,22 @@ def enlarged(planes: Planes, size: Size) -> Planes:
 def rgb_to_planes(rgb: np.ndarray, scaler: VideoReformatter) -> Planes:
     frame = av.VideoFrame.from_numpy_buffer(np.ascontiguousarray(rgb), "rgb24")
     return _bt709_planes(frame, scaler, (frame.width, frame.height))
+
+
+def _tone_mapped_planes(frame: av.VideoFrame, scaler: VideoReformatter, size: Size) -> Planes:
+    """For HDR and wide gamuts. Scaling comes first, so that fewer pixels are converted."""
+    keeps_matrix = frame.colorspace in LUMA_WEIGHTS and not (frame.format.is_rgb or frame.format.has_palette)
+    scaled = scaler.reformat(
+        frame,
+        *size,
+        format="yuv420p10le",
+        dst_colorspace=None if keeps_matrix else Colorspace.ITU709,
+        dst_color_range=ColorRange.MPEG,
+        interpolation=Interpolation.BICUBIC | (0 if keeps_matrix else PRECISE),
+        threads=1,
+    )
+    weights = LUMA_WEIGHTS[scaled.colorspace]
+    return colour.planes_to_bt709(planes_of(scaled), weights, frame.color_trc, frame.color_primaries)
 
 
 def _bt709_planes(frame: av.VideoFrame, scaler: VideoReformatter, size: Size) -> Planes:
@@ -146,12 +164,11 @@ class Picture:
         return Image.fromarray(self._rgb(at_most(self.size, long_side)))
 
     def planes(self, size: Size) -> Planes:
-        if self._needs_conversion:
-            return rgb_to_planes(self._rgb(size), self.display.yuv_scaler)
         stored, wanted = (self.frame.width, self.frame.height), self.display.oriented(size)
         # OpenCV enlarges in a third of FFmpeg's time, but only FFmpeg reduces without jagged edges.
         is_enlarged = stored[0] < wanted[0] and stored[1] < wanted[1]
-        planes = _bt709_planes(self.frame, self.display.yuv_scaler, even(stored) if is_enlarged else wanted)
+        convert = _tone_mapped_planes if self._needs_conversion else _bt709_planes
+        planes = convert(self.frame, self.display.yuv_scaler, even(stored) if is_enlarged else wanted)
         return [
             self.display.upright(plane) for plane in (enlarged(planes, wanted) if is_enlarged else planes)
         ]

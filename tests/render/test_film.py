@@ -79,6 +79,13 @@ def test_a_photo_pans_slowly(tmp_path, film):
     assert max(map(distance, pictures, pictures[1:])) < 3
 
 
+def test_a_file_that_ends_within_a_clip_is_refused(tmp_path, film):
+    source = write_video(tmp_path / "a.mkv", seconds=8)
+    source.write_bytes(source.read_bytes()[: source.stat().st_size * 2 // 3])
+    with pytest.raises(UserError, match=r"a\.mkv: The file is truncated"):
+        film(Segment(source, 0, 8))
+
+
 def test_a_failed_render_names_the_file_and_keeps_the_last_film(tmp_path, film):
     source = write_video(tmp_path / "a.mp4")
     out = film(Segment(source, 0, 1))

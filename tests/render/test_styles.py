@@ -186,11 +186,14 @@ def sound_of(film, folder):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("music", "speaks"), [("calm-acoustic-2", False), ("energetic-electronic-1", True)])
-def test_a_film_is_as_loud_as_video_sites_expect_and_never_clips(tmp_path, grey, music, speaks):
+@pytest.mark.parametrize(
+    ("style", "music", "speaks"),
+    [("calm", "calm-acoustic-2", False), ("calm", "energetic-electronic-1", True), ("plain", None, True)],
+)
+def test_a_film_is_as_loud_as_video_sites_expect_and_never_clips(tmp_path, grey, style, music, speaks):
     talk = write_frames(tmp_path / "talk.mp4", [flat(0)] * 5, fps=1, samples=tone(5, 0.02))
     segments = [*photos(4, 4, path=grey), *[Segment(talk, 0, 5, speech=Speech([(0.2, 4.6)]))] * speaks]
-    samples = sound_of(styled(segments, [PHOTO, PHOTO, Shot(5)][: len(segments)], music=music), tmp_path)
+    samples = sound_of(styled(segments, [PHOTO, PHOTO, Shot(5)][: len(segments)], style, music), tmp_path)
     assert measure_loudness([samples])[0] == pytest.approx(-17, abs=1)
     assert np.abs(samples).max() < 0.95
 

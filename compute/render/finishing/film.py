@@ -39,7 +39,7 @@ def finished(timeline: Timeline, edit: Edit, shots: Sequence[Shot], music: Struc
         timeline = _paced(timeline, lengths, music, finish.on_beat)
         timeline = replace(timeline, fade_frames=_fade_frames(timeline, style))
     cards = cards_of(timeline, title, chapters, style.lettering or PLAIN_LETTERING)
-    return replace(timeline, cards=cards, is_mastered=style.key != PLAIN or music is not None)
+    return replace(timeline, cards=cards, is_mastered=True)
 
 
 def _plain(timeline: Timeline, shots: Sequence[Shot], music: Structure | None, on_beat: bool) -> Timeline:
