@@ -44,8 +44,10 @@ def plan_fault(plan: StoryPlan, known_ids: Collection[int], brief: Brief) -> str
     """Why the plan cannot be used, or None. Every method's plans pass through here."""
     if not 0 < len(plan.title.strip()) <= MAX_TITLE_LENGTH:
         return f"its title must have 1 to {MAX_TITLE_LENGTH} characters"
-    if not MIN_CLIPS <= len(plan.clip_ids) <= brief.max_clips:
-        return f"it must have {MIN_CLIPS} to {brief.max_clips} clips"
+    # Fewer are offered only of a short talk.
+    fewest = MIN_CLIPS if len(known_ids) >= MIN_CLIPS else 1
+    if not fewest <= len(plan.clip_ids) <= brief.max_clips:
+        return f"it must have {fewest} to {brief.max_clips} clips"
     if unknown := [clip_id for clip_id in plan.clip_ids if clip_id not in known_ids]:
         return f"it names clip {unknown[0]}, which was not offered"
     if len(set(zip_longest(plan.clip_ids, plan.trims))) < len(plan.clip_ids):

@@ -59,8 +59,15 @@ class Planner:
         self.speech_editor = SpeechEditor(self.by_id, transcribed, brief, steering)
         self.notes = self.of_themes.notes
 
+    @property
+    def is_short_talk(self) -> bool:
+        """Other footage with so few clips has been refused."""
+        return len(self.assets) < MIN_CLIPS
+
     def first_cuts(self) -> list[FirstCut]:
         """Best first."""
+        if self.is_short_talk:
+            return [self.of_events.uncut(self._short_talk())]
         is_steered = self.about or self.steering.include or self.steering.like or self.steering.event
         cuts = list(islice(filter(None, self._steered() if is_steered else self._all()), self.count))
         if self.steering.event and not cuts:
@@ -74,6 +81,11 @@ class Planner:
     def finished(self, plan: StoryPlan, cut: FirstCut) -> StoryPlan:
         plan = self.of_events.finished(plan, cut) if cut.facts else self.of_themes.finished(plan)
         return self.speech_editor.recut(plan)
+
+    def _short_talk(self) -> Event:
+        clips, talks = in_shooting_order(self.assets), find_talks(self.assets)
+        event = self.event_of.get(clips[0].id, Event(clips))
+        return replace(event, clips=clips, name=event.name or (talks[0].name if len(talks) == 1 else ""))
 
     def _all(self) -> Iterator[FirstCut | None]:
         main = self._main_events()

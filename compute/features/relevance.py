@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from compute.speech.matching import searchable
+from compute.speech.matching import said_forms, searchable
 
 WORD = re.compile(r"[^\W_]+")
 PLURAL_ENDING = re.compile(r"(?<=ch|sh|ss)es$|(?<=x)es$|(?<!s)s$")
@@ -14,8 +14,11 @@ FILLER = {"a", "an", "and", "at", "by", "for", "from", "in", "is", "of", "on", "
 # same frame; a person's words can name what no picture shows, so a full match of them comes first.
 MODEL_WORDS_WEIGHT = 1.0
 PERSONS_WORDS_WEIGHT = 20.0
-# For a query whose words are all said in the clip, and again if they are said in that order.
+# Times the share of a query that is said in the clip, counted in letters, and again if it is said as typed.
 SPOKEN_WEIGHT = 4.0
+MIN_SPOKEN_SHARE = 0.5
+# A query such as "someone says hello" asks only for its other words.
+OF_SPEAKING = {"say", "says", "said", "saying", "someone", "somebody"}
 
 
 def relevance(
@@ -32,9 +35,22 @@ def relevance(
 
 def spoken_relevance(query: str, spoken: Sequence[str]) -> np.ndarray:
     """To add to `relevance`. Each text is in the form that `searchable` gives."""
-    phrase = searchable(query)
-    is_said = np.array([bool(phrase) and phrase in text for text in spoken], bool)
-    return SPOKEN_WEIGHT * (np.maximum(coverage(phrase, spoken), is_said) ** 3 + is_said)
+    phrase, keys = searchable(query), {key: said_forms(key) for key in spoken_keys(query)}
+
+    def score(text: str) -> float:
+        if phrase in text:
+            return 2
+        said = (key for key, forms in keys.items() if any(form in text for form in forms))
+        share = sum(map(len, said)) / max(sum(map(len, keys)), 1)
+        return share if share >= MIN_SPOKEN_SHARE else 0
+
+    return SPOKEN_WEIGHT * np.array([score(text) if phrase and text else 0 for text in spoken])
+
+
+def spoken_keys(query: str) -> list[str]:
+    """The words to listen for, longest first."""
+    words = {searchable(word).strip() for word in query.split()} - FILLER - OF_SPEAKING - {""}
+    return sorted(set(map(_singular, words)), key=lambda word: (-len(word), word))
 
 
 def _standard_scores(values: np.ndarray) -> np.ndarray:

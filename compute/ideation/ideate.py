@@ -3,8 +3,9 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from compute.arc.talk.detection import is_talk
 from compute.arc.talk.order import in_talk_order
-from compute.arc.trims import speaks, trim_story
+from compute.arc.trims import Trimmable, speaks, trim_story
 from compute.asset import Asset
 from compute.errors import UserError
 from compute.features.subject import check_enough_about, clips_about
@@ -16,7 +17,7 @@ LONGEST_FILM_SECONDS = 600
 
 
 def ideate(method: IdeationMethod, given: IdeationInput, options: StoryOptions) -> Proposal:
-    check_enough_clips(len(given.assets))
+    check_enough_clips(given.assets, allows_short_talk(method, given.steering, given.brief))
     check_steering(method, given.steering, given.brief)
     if given.brief.about and not method.is_steerable:
         given = replace(given, assets=on_subject(given.assets, given.brief.about))
@@ -55,9 +56,20 @@ def check_steering(method: IdeationMethod, steering: Steering, brief: Brief) -> 
         raise UserError(f"{len(steering.include)} clips must appear, but a story can have {brief.max_clips}.")
 
 
-def check_enough_clips(count: int) -> None:
-    if count < MIN_CLIPS:
-        raise UserError(f"A story needs at least {MIN_CLIPS} usable clips, and this collection has {count}.")
+def allows_short_talk(method: IdeationMethod, steering: Steering, brief: Brief) -> bool:
+    """Whether one or two clips of talk will do. They leave no choice of subject, and no room to narrate."""
+    return method.is_steerable and not (steering.like or brief.about or brief.narrate)
+
+
+def has_enough_clips(clips: Sequence[Trimmable], allows_talk: bool = True) -> bool:
+    return len(clips) >= MIN_CLIPS or (allows_talk and is_talk(clips))
+
+
+def check_enough_clips(clips: Sequence[Trimmable], allows_talk: bool = True) -> None:
+    if not has_enough_clips(clips, allows_talk):
+        raise UserError(
+            f"A story needs at least {MIN_CLIPS} usable clips, and this collection has {len(clips)}."
+        )
 
 
 def on_subject(assets: Sequence[Asset], subject: str) -> list[Asset]:

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from bisect import bisect
 from collections.abc import Sequence
-from itertools import accumulate, chain
+from itertools import accumulate
 
 from compute.speech.transcript import Word
 
@@ -27,12 +27,15 @@ def searchable(text: str) -> str:
     return f" {' '.join(found)} " if (found := terms(text)) else ""
 
 
-def best_match(words: Sequence[Word], query: str) -> int | None:
-    """The index of the word at which the query is said, or else its longest word."""
-    each_word, phrase = [terms(word.text) for word in words], terms(query)
-    said = [term for each in each_word for term in each]
-    exact = (at for at in range(len(said)) if phrase and said[at : at + len(phrase)] == phrase)
-    longest = max(phrase, key=len, default="").removesuffix("s")
-    shared = (at for at, term in enumerate(said) if term.removesuffix("s") == longest)
-    ends = list(accumulate(map(len, each_word)))
-    return next((bisect(ends, at) for at in chain(exact, shared)), None)
+def said_forms(phrase: str) -> list[str]:
+    """As `searchable` gives them. Its last word may be said in the plural."""
+    form = searchable(phrase)
+    return [f"{form[:-1]}{ending} " for ending in ("", "s", "es")] if form else []
+
+
+def first_said(words: Sequence[Word], phrases: Sequence[str]) -> int | None:
+    """The index of the word at which the first of the phrases that is said at all begins."""
+    texts = [searchable(word.text)[:-1] for word in words]
+    said, ends = f"{''.join(texts)} ", list(accumulate(map(len, texts)))
+    places = (said.find(form) for phrase in phrases for form in said_forms(phrase))
+    return next((bisect(ends, at) for at in places if at >= 0), None)

@@ -32,6 +32,10 @@ def has_flag(*flags: str) -> models.Q:
 
 USABLE = models.Q(is_hidden=False, source__state=SourceState.PRESENT) & ~has_flag(*FAULTS)
 HAS_EVENT_MARK = models.Q(starts_event__isnull=False) | ~models.Q(event_name="")
+# `Clip.lacks_transcript`, for queries.
+LACKS_TRANSCRIPT = models.Q(source__is_photo=False, transcript__isnull=True) & (
+    models.Q(voiced__isnull=True) | models.Q(voiced__0__isnull=False)
+)
 
 
 class Clip(models.Model):
@@ -108,6 +112,15 @@ class Clip(models.Model):
     @property
     def best_seconds(self) -> tuple[float, float]:
         return self.best_start, self.best_end
+
+    @property
+    def may_speak(self) -> bool:
+        """Also true of a video from an earlier release, in which nobody has listened for speech."""
+        return not self.is_photo and self.voiced != []
+
+    @property
+    def lacks_transcript(self) -> bool:
+        return self.may_speak and self.transcript is None
 
     @property
     def speech(self) -> Speech | None:

@@ -6,10 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from compute.excerpt import Excerpt
+from compute.features.relevance import spoken_keys
 from compute.render.text.captions import cues, segment_cues, subrip, webvtt
 from compute.render.timeline import Segment, Timeline
 from compute.speech.corrections import corrected, correction
-from compute.speech.matching import best_match
+from compute.speech.matching import first_said
 from compute.speech.transcript import Speech, Word, text_of
 from compute.testing.speech import heard_in, spoken
 
@@ -92,4 +93,4 @@ def test_any_correction_reads_as_typed_within_its_seconds(typed, heard):
     ],
 )
 def test_a_query_is_found_at_its_word(said, query, index):
-    assert best_match([Word(0, 1, text) for text in said], query) == index
+    assert first_said([Word(0, 1, text) for text in said], [query, *spoken_keys(query)]) == index

@@ -141,6 +141,16 @@ def test_a_talk_plays_whole_sentences_in_order_wherever_its_picture_is_cut(count
         )
 
 
+@pytest.mark.parametrize(("sentences", "cuts"), [(1, []), (2, []), (6, []), (6, [11.5])])
+def test_one_or_two_clips_of_talk_are_told_whole(sentences, cuts):
+    speech = lecture(sentences)
+
+    plan, _ = story(take(speech, cuts))
+
+    assert [word for trim in played(plan) for word in speech.words_in(*trim)] == speech.words
+    assert len(plan.roles) == len(plan.clip_ids)
+
+
 def test_a_length_is_met_and_most_of_a_long_talk_is_not_transcribed():
     speech = lecture(300)
     clips = take(speech, [round(start - 0.3, 3) for start, _ in speech.voiced[6::6]])

@@ -94,6 +94,27 @@ def test_only_a_film_that_shows_the_old_words_is_dropped(correct, ask, story, re
     assert ask("edit", base=3, title="Another").json()["video"] is None
 
 
+def test_a_new_models_other_words_drop_only_the_captioned_film(
+    ask, story, red, django_capture_on_commit_callbacks
+):
+    ask("edit", base=1, finish={"captions": True})
+    films = [story.run.collection.films_folder / name for name in ("plain.mp4", "captioned.mp4")]
+    for number, path in enumerate(films, 1):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.touch()
+        story.versions.filter(number=number).update(video_name=path.name)
+    first, *others = spoken_words()
+
+    with django_capture_on_commit_callbacks(execute=True):
+        give_speech(red, [first._replace(start=0.12), *others])
+    assert Story.objects.get().video_path == films[1]
+    with django_capture_on_commit_callbacks(execute=True):
+        give_speech(red, [first._replace(text=" They"), *others])
+
+    assert [version.video_name for version in story.versions.all()] == ["", "plain.mp4"]
+    assert [path.exists() for path in films] == [True, False]
+
+
 @pytest.mark.slow
 def test_a_launched_study_keeps_its_film(correct, ask, story, red):
     ask("edit", base=1, finish={"captions": True})

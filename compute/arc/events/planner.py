@@ -53,7 +53,16 @@ class EventPlanner:
         if len(rows := self._rows(chooser)) < MIN_CLIPS:
             return None
         spares = [row for row in chooser.choose(len(rows) + MOST_SPARES, rows) if row not in rows]
-        self.titles.add(title := event_title(event, content.kind, self.titles))
+        return self._cut(event, content.kind, chapters, rows, spares)
+
+    def uncut(self, event: Event) -> FirstCut:
+        """With all its clips, for one that has too few to choose from."""
+        return self._cut(event, "", [Event(event.clips)], range(len(event.clips)), [])
+
+    def _cut(
+        self, event: Event, kind: str, chapters: Sequence[Event], rows: Sequence[int], spares: Sequence[int]
+    ) -> FirstCut:
+        self.titles.add(title := event_title(event, kind, self.titles))
         names = {clip.id: chapter.name for chapter in chapters for clip in chapter.clips}
         offered = [event.clips[row] for row in (*rows, *spares)]
         return FirstCut(
@@ -128,8 +137,9 @@ def _clip_facts(clip: Asset, chapter: str) -> str:
 def _roles(content: Content) -> list[str]:
     """The peak is the strongest picture of the second half, short of the close."""
     roles = ["opening", *["rise"] * (len(content.appeal) - 2), "close"]
-    roles[max(range(len(roles) // 2, len(roles) - 1), key=lambda at: content.appeal[at])] = "peak"
-    return roles
+    if second_half := range(len(roles) // 2, len(roles) - 1):
+        roles[max(second_half, key=lambda at: content.appeal[at])] = "peak"
+    return roles[: len(content.appeal)]
 
 
 def _reasons(roles: Sequence[str], chapters: Sequence[str], content: Content) -> Iterator[str]:

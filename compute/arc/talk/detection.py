@@ -5,7 +5,7 @@ from itertools import groupby
 
 from compute.arc.events.event import Event, shooting_order
 from compute.arc.events.folders import given_name
-from compute.arc.trims import spoken_seconds
+from compute.arc.trims import Trimmable, spoken_seconds
 from compute.asset import Asset
 
 MIN_SPOKEN_SHARE = 0.3
@@ -18,8 +18,14 @@ def find_talks(clips: Sequence[Asset]) -> list[Event]:
     return [
         Event(own, _name(own[0].excerpt.path.stem))
         for own in sorted(files, key=lambda own: shooting_order(own[0]))
-        if sum(map(spoken_seconds, own)) >= MIN_SPOKEN_SHARE * sum(clip.excerpt.seconds for clip in own)
+        if is_talk(own)
     ]
+
+
+def is_talk(clips: Sequence[Trimmable]) -> bool:
+    return (
+        0 < MIN_SPOKEN_SHARE * sum(clip.excerpt.seconds for clip in clips) <= sum(map(spoken_seconds, clips))
+    )
 
 
 def _name(stem: str) -> str:

@@ -1,5 +1,6 @@
 """Recuts a story around what is said. It transcribes the story's clips and those that end their sentences."""
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -101,7 +102,8 @@ class SpeechEditor:
 
     def _spoken_seconds(self, speakers: int, pictures: int) -> float:
         if not (seconds := self.steering.seconds):
-            return min(SECONDS_A_SPEAKER * speakers, MOST_SPOKEN_SECONDS)
+            is_short_talk = len(self.assets) < MIN_CLIPS
+            return min(math.inf if is_short_talk else SECONDS_A_SPEAKER * speakers, MOST_SPOKEN_SECONDS)
         return max(
             seconds - SECONDS_A_SHOT * pictures,
             LEAST_SHARE * seconds * speakers / max(1, speakers + pictures),
@@ -181,7 +183,7 @@ def _as_plan(plan: StoryPlan, shots: Sequence[Shot]) -> StoryPlan:
         plan.title,
         [shot.clip.id for shot in shots],
         [plan.narration[shot.slot] if first else "" for shot, first in rows] if plan.narration else (),
-        ["opening", *inner, "close"],
+        ["opening", *inner, "close"][: len(shots)],
         [_reason(plan, shot, first) for shot, first in rows],
         [shot.trim for shot in shots],
         [plan.chapters[shot.slot] for shot in shots] if plan.chapters else (),

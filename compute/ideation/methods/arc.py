@@ -38,7 +38,8 @@ def planner_for(given: IdeationInput) -> Planner:
 def propose(given: IdeationInput, options: StoryOptions) -> Proposal:
     planner = planner_for(given)
     cuts = planner.first_cuts()
-    stories = list(map(planner.finished, given.assistant.polish(cuts, given.brief), cuts))
+    plans = [cut.plan for cut in cuts] if planner.is_short_talk else given.assistant.polish(cuts, given.brief)
+    stories = list(map(planner.finished, plans, cuts))
     clusters = [[asset.id for asset in cut.offered] for cut in cuts]
     return Proposal(stories, clusters, notes=planner.notes)
 

@@ -14,6 +14,7 @@ from compute.speech.transcript import NO_SPEECH, Speech, Word, text_of
 from storyapp.jobs.queue import enqueue
 from storyapp.jobs.registry import task_name
 from storyapp.models import Clip, Job, JobState, SourceState
+from storyapp.models.clip import LACKS_TRANSCRIPT
 from storyapp.services.signals.assets import ensure_signals
 from storyapp.services.signals.context import signal_context
 
@@ -49,11 +50,11 @@ class Transcript:
 
 def transcript_of(clip: Clip) -> Transcript:
     """Queues it if it has not been made, unless that has failed."""
-    job = _latest_job(clip) if lacks_transcript(clip) else None
-    if lacks_transcript(clip) and clip.source.is_present and not (job and job.state == JobState.FAILED):
+    job = _latest_job(clip) if clip.lacks_transcript else None
+    if clip.lacks_transcript and clip.source.is_present and not (job and job.state == JobState.FAILED):
         job = start_transcribing(clip)
         clip.refresh_from_db()
-    if not lacks_transcript(clip):
+    if not clip.lacks_transcript:
         return Transcript(clip, "ready" if clip.voiced else "silent", sentences_of(clip))
     if not (job and clip.source.is_present):
         return Transcript(clip, "missing")
@@ -62,12 +63,7 @@ def transcript_of(clip: Clip) -> Transcript:
 
 def is_transcribing(clips: Iterable[Clip]) -> bool:
     """Queues the transcripts that are missing."""
-    return "pending" in [transcript_of(clip).state for clip in clips if lacks_transcript(clip)]
-
-
-def lacks_transcript(clip: Clip) -> bool:
-    """Also true of a clip from an earlier release, in which nobody has listened for speech."""
-    return not clip.is_photo and clip.transcript is None and clip.voiced != []
+    return "pending" in [transcript_of(clip).state for clip in clips if clip.lacks_transcript]
 
 
 def sentences_of(clip: Clip) -> list[Sentence]:
@@ -118,14 +114,14 @@ def await_transcripts(clip_ids: Sequence[int], seconds: float) -> None:
 
 
 def require_transcripts(clip_ids: Iterable[int]) -> None:
+    """A clip that is not known to have speech is no reason to refuse."""
     if clip := _untranscribed(clip_ids).filter(voiced__isnull=False).first():
         advice = "" if clip.source.is_present else " Find its original again."
         raise UserError(f"The captions would lack the speech in {clip}, which has no transcript.{advice}")
 
 
 def _untranscribed(clip_ids: Iterable[int]) -> QuerySet[Clip]:
-    rows = Clip.objects.select_related("source", "collection")
-    return rows.filter(pk__in=[clip.pk for clip in rows.filter(pk__in=clip_ids) if lacks_transcript(clip)])
+    return Clip.objects.select_related("source", "collection").filter(LACKS_TRANSCRIPT, pk__in=clip_ids)
 
 
 def _latest_job(clip: Clip) -> Job | None:

@@ -4,13 +4,15 @@ from dataclasses import dataclass
 
 from django.db.models import QuerySet
 
+from compute.features.relevance import spoken_keys, spoken_relevance
 from compute.progress import Progress
 from compute.signals.transcript import TRANSCRIPT
-from compute.speech.matching import best_match
+from compute.speech.matching import first_said
 from compute.speech.transcript import text_of
 from storyapp.jobs.queue import enqueue
 from storyapp.jobs.registry import task_name
 from storyapp.models import Clip, Collection, Job, JobState
+from storyapp.models.clip import LACKS_TRANSCRIPT
 from storyapp.services.media.originals import present_clips
 from storyapp.services.signals.schedule import compute_signals
 
@@ -25,22 +27,22 @@ class SpokenMatch:
 
 
 def with_spoken_matches(clips: list[Clip], query: str) -> list[Clip]:
-    """Sets each clip's `said` to where the query is said in it, or to None."""
-    for clip in clips:
-        vars(clip)["said"] = _match(clip, query) if query and clip.spoken else None
+    """Sets each clip's `said` to where it says the query, or to None. Only what raised its rank is quoted."""
+    for clip, score in zip(clips, spoken_relevance(query, [clip.spoken for clip in clips]), strict=True):
+        vars(clip)["said"] = _match(clip, query) if score else None
     return clips
 
 
 def _match(clip: Clip, query: str) -> SpokenMatch | None:
     words = speech.words if (speech := clip.speech) else []
-    if (at := best_match(words, query)) is None:
+    if (at := first_said(words, [query, *spoken_keys(query)])) is None:
         return None
     text = text_of(words[max(0, at - WORDS_BEFORE) : at + WORDS_AFTER])
     return SpokenMatch(words[at].start, text, max(0, words[at].start - clip.start))
 
 
 def untranscribed_clips(collection: Collection) -> QuerySet[Clip]:
-    return present_clips(collection).filter(transcript__isnull=True, voiced__0__isnull=False)
+    return present_clips(collection).filter(LACKS_TRANSCRIPT)
 
 
 def start_transcribing_library(collection: Collection) -> bool:

@@ -16,8 +16,9 @@ from compute.signals.tags import TAGS
 from compute.signals.transcript import TRANSCRIPT, Transcript
 from compute.signals.voice import VOICE, Voice
 from compute.speech.matching import searchable
-from compute.speech.transcript import text_of
+from compute.speech.transcript import NO_SPEECH, text_of
 from storyapp.models import Clip, Flag
+from storyapp.services.media.films import captioned_versions, drop_films
 
 QUALITY_FLAGS = (Flag.BLURRED, Flag.BLACK, Flag.BLANK, Flag.SHAKY)
 
@@ -88,8 +89,12 @@ def _write_voice(clip: Clip, voice: Voice, context: SignalContext) -> list[str]:
 
 
 def _write_transcript(clip: Clip, transcript: Transcript, context: SignalContext) -> list[str]:
-    Clip.objects.filter(pk=clip.pk).update(transcript=transcript["words"], language=transcript["language"])
+    row = Clip.objects.filter(pk=clip.pk)
+    earlier = row.filter(transcript__isnull=False).first()
+    row.update(transcript=transcript["words"], language=transcript["language"])
     write_spoken(clip.pk)
+    if earlier and _text_in_force(earlier) != _text_in_force(row.get()):
+        drop_films(earlier.collection, captioned_versions(earlier))
     return ["transcript", "language", "spoken"]
 
 
@@ -97,7 +102,11 @@ def write_spoken(clip_id: int) -> None:
     """Call it whenever the words in force change."""
     row = Clip.objects.filter(pk=clip_id)
     for clip in row:
-        row.update(spoken=searchable(text_of(clip.speech.words)) if clip.speech else "")
+        row.update(spoken=searchable(_text_in_force(clip)))
+
+
+def _text_in_force(clip: Clip) -> str:
+    return text_of((clip.speech or NO_SPEECH).words)
 
 
 # Each returns the names of the fields that it may have changed.
@@ -115,8 +124,9 @@ def is_due(clip: Clip, signal: Signal, is_stored: bool) -> bool:
     """Whether it is still to be computed. Words follow the row, since a person may write or clear them."""
     if signal is DESCRIPTION:
         return not clip.description or not (is_stored or clip.is_corrected or not clip.described_by)
-    if signal is TRANSCRIPT and clip.voiced == []:
-        return False
+    if signal is TRANSCRIPT:
+        # Another model's transcript serves until this one's is made.
+        return clip.lacks_transcript or (clip.may_speak and not is_stored)
     if signal is TAGS:
         return not clip.understanding or (not is_stored and clip.tags == model_tags(clip.understanding))
     return not is_stored

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from compute.errors import UserError
+from compute.ideation.ideate import has_enough_clips
 from compute.ideation.methods import method_named
 from compute.progress import Progress
 from compute.story import MIN_CLIPS
@@ -73,7 +74,7 @@ def footage_to_stories(
     ingest(collection, paths, progress)
     # Transcribing is queued even if no story can be made, since search needs it.
     try:
-        if usable_clips(collection).count() >= MIN_CLIPS:
+        if has_enough_clips(list(usable_clips(collection)[:MIN_CLIPS])):
             render_run(_first_stories(collection, progress), progress, renders_all=renders_all)
         elif not collection.clips.exists():
             raise UserError("None of the files gave a clip. The reasons are listed under Clips.")

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from compute.errors import UserError
-from compute.ideation.ideate import check_enough_clips, check_steering
+from compute.ideation.ideate import allows_short_talk, check_enough_clips, check_steering
 from compute.ideation.method import StoryOptions
 from compute.ideation.methods import DEFAULT_METHOD, method_named
 from compute.render.finishing.styles import DEFAULT_STYLE, style_named
@@ -49,14 +49,13 @@ class IdeationRequest:
             raise UserError(f"At most {MOST_EXCLUDED} clips can be left out. Hide the others in the library.")
         if both := set(self.include) & set(self.exclude):
             raise UserError(f"Clip {min(both)} cannot both appear and be left out.")
-        examples = [] if self.like is None else [self.like]
         if wrong := [
             pk
-            for pk in (*self.include, *self.exclude, *examples, *self._event_clips)
+            for pk in (*self.include, *self.exclude, *self._examples, *self._event_clips)
             if not 0 < pk <= LARGEST_ID
         ]:
             raise UserError(f"No clip or story has the id {wrong[0]}.")
-        check_steering(method_named(self.method), self._steering(examples), self.brief)
+        check_steering(method_named(self.method), self._steering(self._examples), self.brief)
 
     def checked_options(self) -> StoryOptions:
         return method_named(self.method).checked_options(self.options)
@@ -91,8 +90,13 @@ class IdeationRequest:
         if gone := set(self.include).difference(clip.pk for clip in included):
             raise UserError(f"The original of clip {min(gone)} is no longer there.")
         clips = [*included, *(clip for clip in usable if clip.pk not in named)]
-        check_enough_clips(len(clips))
+        steering = self._steering(self._examples)
+        check_enough_clips(clips, allows_short_talk(method_named(self.method), steering, self.brief))
         return clips
+
+    @property
+    def _examples(self) -> list[int]:
+        return [] if self.like is None else [self.like]
 
     @property
     def _event_clips(self) -> list[int]:
@@ -106,5 +110,5 @@ def story_clips(collection: Collection) -> list[Clip]:
     """The clips that stories may use, if there are enough."""
     check_originals(collection)
     clips = list(usable_clips(collection))
-    check_enough_clips(len(clips))
+    check_enough_clips(clips)
     return clips

@@ -12,7 +12,8 @@ from compute.speech.transcript import NO_SPEECH, Speech
 from storyapp.models import Clip, StoryVersion
 from storyapp.services.editing.edits import removed_clip_ids
 from storyapp.services.editing.timelines import film_name
-from storyapp.services.editing.transcripts import lacks_transcript, sentences_of
+from storyapp.services.editing.transcripts import sentences_of
+from storyapp.services.media.films import captioned_versions, drop_films
 from storyapp.services.signals.clip_fields import write_spoken
 
 LONGEST_CORRECTION = 1000
@@ -27,7 +28,7 @@ def correct_transcript(clip: Clip, start: float, end: float, text: str) -> Clip:
     clip = _locked(clip)
     if len(text) > LONGEST_CORRECTION:
         raise UserError(f"A correction can have at most {LONGEST_CORRECTION} characters.")
-    if lacks_transcript(clip) or not clip.voiced:
+    if clip.lacks_transcript or not clip.voiced:
         raise UserError(f"{clip} has no transcript to correct.")
     # A word at the clip's edge may begin or end outside it.
     start, end = max(start, clip.start), min(end, clip.end)
@@ -60,27 +61,14 @@ def _of_whole_sentences(clip: Clip, start: float, end: float, text: str) -> Corr
 
 
 def _store(clip: Clip, corrections: Sequence[Sequence]) -> Clip:
-    rendered = StoryVersion.objects.filter(story__run__collection=clip.collection_id).exclude(video_name="")
-    showing = [
-        each for each in rendered.filter(edit_json__finish__captions=True) if clip.pk in each.edit.clip_ids
-    ]
+    showing = captioned_versions(clip)
     before = [_film_name(version, clip) for version in showing]
     Clip.objects.filter(pk=clip.pk).update(transcript_corrections=corrections)
     write_spoken(clip.pk)
     stale = [
         each for each, name in zip(showing, before, strict=True) if not name or name != _film_name(each, clip)
     ]
-    rendered.filter(pk__in=[version.pk for version in stale]).update(video_name="")
-    names = {version.video_name for version in stale}.difference(
-        rendered.values_list("video_name", flat=True)
-    )
-
-    def delete_films() -> None:
-        """Launched studies keep their own copies."""
-        for name in names:
-            (clip.collection.films_folder / name).unlink(missing_ok=True)
-
-    transaction.on_commit(delete_films)
+    drop_films(clip.collection, stale)
     clip.refresh_from_db()
     return clip
 

@@ -10,7 +10,6 @@ from compute.speech.transcript import NO_SPEECH, TimeRange
 from compute.speech.word_cuts import WordCuts, words_within
 from storyapp.models import Clip, Story
 from storyapp.services.editing.edits import SHORTEST_SECONDS
-from storyapp.services.editing.transcripts import lacks_transcript
 from storyapp.services.editing.versions import at_version, save_edit
 from storyapp.services.editing.words.talks import laid_out, talk_at
 
@@ -26,7 +25,7 @@ def edit_words(story: Story, base: int, position: int, action: str, ranges: Sequ
     earlier = at_version(story, base)
     talk, edit = talk_at(earlier, position), earlier.edit
     clip, speech = talk.clip, talk.clip.speech or NO_SPEECH
-    if lacks_transcript(clip):
+    if clip.lacks_transcript:
         raise UserError(f"{clip} has no transcript yet.")
     if not (chosen := words_within(speech.words, ranges)):
         raise UserError(f"No word of {clip} is said in those seconds.")
