@@ -50,6 +50,14 @@ def probe(path: Path) -> Media:
     return _probe_video(path, file_version(path))
 
 
+def read_capture(path: Path) -> Capture:
+    """Decodes nothing. A video's length is left at zero."""
+    if is_photo(path):
+        return probe_photo(path)[1]
+    with open_video(path) as video:
+        return video_capture(video.stream.metadata | video.container.metadata, 0)
+
+
 def file_version(path: Path) -> tuple[int, ...]:
     """Numbers that change whenever the file does."""
     status = path.stat()

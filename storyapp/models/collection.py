@@ -5,6 +5,7 @@ from django.db import models
 from django.urls import reverse
 
 from storyapp.models.access import Owned
+from storyapp.models.story import Story
 
 
 class Collection(Owned):
@@ -27,6 +28,11 @@ class Collection(Owned):
 
     def get_absolute_url(self) -> str:
         return reverse("library", args=[self.pk])
+
+    @property
+    def early_stories(self) -> list[Story]:
+        """The one that was made ahead of the others, until those are there."""
+        return list(Story.objects.with_current().filter(run__collection=self, run__is_early=True))
 
     @property
     def cache_folder(self) -> Path:

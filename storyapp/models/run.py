@@ -24,6 +24,7 @@ class Run(models.Model):
     key = models.CharField(max_length=32, blank=True, help_text="Of all its inputs, to spot a repeat.")
     unused_clips = models.ManyToManyField("Clip", related_name="+", blank=True)
     is_draft = models.BooleanField(default=False, help_text="Made before the language models had run.")
+    is_early = models.BooleanField(default=False, help_text="Waits for the stories of all the new footage.")
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:

@@ -66,7 +66,7 @@ def add_files(
     """The part of ingest that needs no model."""
     check_paths(paths)
     verify_originals(collection, progress)
-    files, present = list(footage_files(paths)), _present(collection)
+    files, present = list(footage_files(paths)), present_source_ids(collection)
     new = [_printable(path) for path in files if str(path) not in present]
     distribute(cut_subtask, new, FILES_A_SUBTASK, "Cutting files", progress, collection_id=collection.pk)
     report, source_ids = _add(collection, files, progress, on_new_clips)
@@ -86,7 +86,7 @@ def _add(
     """Also gives the ids of the files' sources."""
     from storyapp.services.library.cutting import cut_files
 
-    present, report = _present(collection), IngestReport()
+    present, report = present_source_ids(collection), IngestReport()
     source_ids = {present[str(path)] for path in files if str(path) in present}
     new = [path for path in files if str(path) not in present]
     with closing(cut_files(collection, new, progress)) as batches:
@@ -108,7 +108,8 @@ def _add(
     return report, source_ids
 
 
-def _present(collection: Collection) -> dict[str, int]:
+def present_source_ids(collection: Collection) -> dict[str, int]:
+    """By path."""
     return dict(collection.sources.filter(state=SourceState.PRESENT).values_list("path", "pk"))
 
 

@@ -33,7 +33,12 @@ NOT_FACTS = ("modified_ns", "state")
 
 
 def propose_stories(
-    collection: Collection, request: IdeationRequest, assistant: Assistant, progress: Progress
+    collection: Collection,
+    request: IdeationRequest,
+    assistant: Assistant,
+    progress: Progress,
+    *,
+    is_early: bool = False,
 ) -> Run:
     """The same request on the same clips gives back the run that is already stored."""
     verify_originals(collection, progress)
@@ -61,7 +66,7 @@ def propose_stories(
         notes += _description_caveats(clips, assistant)
     with transaction.atomic():
         collection.runs.filter(is_draft=True).delete()
-        run = create_run(collection, key=key, notes=notes, **_record(request, assistant))
+        run = create_run(collection, key=key, notes=notes, is_early=is_early, **_record(request, assistant))
         save_stories(run, proposal.stories, clips, request.style)
         Trace.objects.create(
             run=run,

@@ -21,6 +21,7 @@ from storyapp.services.llm.assistants import assistant_for
 from storyapp.services.llm.remote import is_remote
 from storyapp.services.media.footage import check_paths
 from storyapp.services.stories.drafts import draft_stories
+from storyapp.services.stories.early_film import join_early_film, make_early_film
 from storyapp.services.stories.estimates import ideation_estimate
 from storyapp.services.stories.ideation import propose_stories
 from storyapp.services.stories.requests import IdeationRequest, story_clips
@@ -71,11 +72,13 @@ def footage_to_stories(
     progress: Progress, collection_id: int, paths: list[str], renders_all: bool = False
 ) -> None:
     collection = Collection.objects.get(pk=collection_id)
+    make_early_film(collection, paths, progress)
     ingest(collection, paths, progress)
     # Transcribing is queued even if no story can be made, since search needs it.
     try:
         if has_enough_clips(list(usable_clips(collection)[:MIN_CLIPS])):
-            render_run(_first_stories(collection, progress), progress, renders_all=renders_all)
+            join_early_film(run := _first_stories(collection, progress))
+            render_run(run, progress, renders_all=renders_all)
         elif not collection.clips.exists():
             raise UserError("None of the files gave a clip. The reasons are listed under Clips.")
     finally:
@@ -85,7 +88,8 @@ def footage_to_stories(
 def _first_stories(collection: Collection, progress: Progress) -> Run:
     """Footage that a run has seen gets no new one, so a restart repeats no work and hides no edits."""
     newest = max(story_clips(collection), key=lambda clip: clip.pk)
-    runs = collection.runs.all() if is_remote() else collection.runs.filter(is_draft=False)
+    runs = collection.runs.filter(is_early=False)
+    runs = runs if is_remote() else runs.filter(is_draft=False)
     showing = (run for run in runs if newest.pk in shown_clip_ids(run.stories.all()))
     if seen := runs.filter(unused_clips=newest).first() or next(showing, None):
         return seen
