@@ -1,8 +1,8 @@
 """What do events, speech, finishing, studies of outputs and analysis cost, by page, API and command?
 
 Each is used on small and on large stored rows, so no model runs and no video is read. A figure is CPU time
-with that of child processes. A request is timed after its first use, through Django's test client, and the
-quickest of up to three counts. A command is a new process. Usage: python -m benchmarks.features
+with that of child processes. A request goes through Django's test client twice, and the quicker counts.
+A command is a new process, run once. Usage: python -m benchmarks.features
 """
 
 import resource
@@ -24,13 +24,14 @@ from django.urls import reverse
 
 from benchmarks.reporting import figure
 from benchmarks.scratch_home import start_django
+from compute.progress import silent
 from compute.testing.simulated_answers import RatingDesign, VoteDesign
 
 SMALL = {"photos": 50, "seconds": 120, "parts": 8, "videos": 10, "answers": 500}
 LARGE = {"photos": 5000, "seconds": 4 * 3600, "parts": 150, "videos": 2000, "answers": 100_000}
 # Its vector ships with the product.
 PHRASE = "a mountain landscape"
-REPEATS, REPEATED_UNDER_SECONDS = 3, 0.5
+REPEATS = 2
 
 
 @dataclass(frozen=True)
@@ -65,6 +66,8 @@ def as_mturk_batch(votes: pd.DataFrame) -> pd.DataFrame:
 
 
 def uses(client: Client, world: SimpleNamespace) -> Iterator[Use]:
+    from studies.services.material.preparing import prepare_material
+
     def get(route: str, row: Any, *more: object, **query: object) -> tuple[str, Callable]:
         name = " ".join([route, *map(str, more), *query.keys() & {"search"}])
         return name, partial(_fetch, client.get, reverse(route, args=[row.pk, *more]), query)
@@ -73,12 +76,13 @@ def uses(client: Client, world: SimpleNamespace) -> Iterator[Use]:
         send = partial(client.post, content_type="application/json")
         return f"POST {route}", partial(_fetch, send, reverse(route, args=[row.pk]), body)
 
-    def upload(route: str, path: Path) -> tuple[str, Callable]:
+    def upload(route: str, path: Path, *rows: Any, **fields: object) -> tuple[str, Callable]:
         def send() -> None:
+            as_the_page = partial(client.post, headers={"Prefer": "return=minimal"})
             with path.open("rb") as file:
-                _fetch(client.post, reverse(route), {"file": file, "results": ""})
+                _fetch(as_the_page, reverse(route, args=[row.pk for row in rows]), {"file": file, **fields})
 
-        return f"POST {route} {path.suffixes[0][1:]}", send
+        return f"POST {route}", send
 
     album, talks, film, talk, study = world.album, world.talks, world.film, world.talk, world.study
     photo = album.clips.get(pk=film.edit.clip_ids[3])
@@ -117,9 +121,14 @@ def uses(client: Client, world: SimpleNamespace) -> Iterator[Use]:
         *(get(route, study) for route in (*routes, "api-study-items", "api-study-plan", "api-study-videos")),
         get("study-preview", study, 1),
         post("api-study-folder-layout", study, paths=world.paths),
+        upload("api-study-videos", study.stimuli.first().own_path, study, method="new", item="item0"),
+        ("the job after an upload", partial(prepare_material, silent, study.pk)),
         post("api-study-launch", study),
     ]
-    requests["analysis"] = [upload("api-analyze-columns", world.votes), upload("analyze", world.ratings)]
+    requests["analysis"] = [
+        upload("api-analyze-columns", world.votes),
+        upload("analyze", world.ratings, results=""),
+    ]
     commands = {
         "events": [["events", "--collection", album.name], ["cameras", "--collection", album.name]],
         "speech": [["clips", "--collection", talks.name, "--search", PHRASE]],
@@ -137,7 +146,7 @@ def _fetch(send: Callable, address: str, data: dict) -> None:
     with transaction.atomic():
         response = send(address, data)
         transaction.set_rollback(True)
-    assert response.status_code == 200, (address, response.status_code, response.content[:300])
+    assert response.status_code in (200, 204), (address, response.status_code, response.content[:300])
 
 
 def _run(arguments: list[object]) -> None:
@@ -165,10 +174,7 @@ def _cpu_seconds() -> float:
 
 
 def measured(use: Use) -> tuple[float, int]:
-    costs = [cost(use.call)]
-    while not use.is_command and len(costs) <= REPEATS and costs[-1][0] < REPEATED_UNDER_SECONDS:
-        costs.append(cost(use.call))
-    return min(costs)
+    return min(cost(use.call) for _ in range(1 if use.is_command else REPEATS))
 
 
 def main() -> None:

@@ -22,7 +22,8 @@ function fill(list, texts) {
 async function upload(items, study) {
   const report = { stored: 0, failures: [], skipped: {} };
   const { signal } = (controller = new AbortController());
-  const send = (route, body) => withRetries(() => post(`/api/studies/${study}/${route}/`, body, { signal, timeout: LONG_TIMEOUT_MS }));
+  const options = { signal, timeout: LONG_TIMEOUT_MS, headers: { Prefer: "return=minimal" } };
+  const send = (route, body) => withRetries(() => post(`/api/studies/${study}/${route}/`, body, options));
   const files = new Map(items.map(({ path, file }) => [path, file]));
   card.hidden = bar.hidden = cancel.hidden = false;
   failures.hidden = skipped.hidden = true;

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
 from django.http.response import HttpResponseBase
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers, status
 from rest_framework.decorators import api_view
 from rest_framework.generics import GenericAPIView
@@ -16,6 +16,9 @@ from storyapp.models import Job
 
 View = TypeVar("View", bound=Callable[..., Any])
 LARGEST_ID = 2**62
+PREFER = OpenApiParameter(
+    "Prefer", str, "header", enum=["return=minimal"], description="Answer with 204, in place of the list."
+)
 
 
 def given(serializer_class: Callable[..., serializers.BaseSerializer], request: Request) -> dict[str, Any]:
@@ -31,6 +34,11 @@ def accepted(job: Job, models: Iterable[str] = ()) -> Response:
     return Response(
         {**JobSerializer(job).data, "downloads": downloads_json(models)}, status.HTTP_202_ACCEPTED
     )
+
+
+def prefers_minimal(request: Request) -> bool:
+    """RFC 7240. Without it, each of a folder's thousands of uploads is answered with all the earlier ones."""
+    return "return=minimal" in request.headers.get("Prefer", "")
 
 
 def starts_job(body: type[serializers.Serializer] | None, **options: Any) -> Callable[[View], View]:

@@ -8,7 +8,7 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from storyapp.api.base import given
+from storyapp.api.base import PREFER, given, prefers_minimal
 from storyapp.services.accounts.access import get_visible
 from studies.api.serializers import StrictSerializer
 from studies.models import Prompt, Reference, Study
@@ -124,7 +124,8 @@ def prompts(request: Request, pk: int) -> Response:
 @extend_schema(
     methods=["POST"],
     request=ReferenceSerializer,
-    responses=ReferenceSerializer(many=True),
+    parameters=[PREFER],
+    responses={200: ReferenceSerializer(many=True), 204: None},
     description="Upload an item's reference, in place of any earlier one.",
 )
 @api_view(["GET", "POST"])
@@ -135,6 +136,8 @@ def references(request: Request, pk: int) -> Response:
     if request.method == "POST":
         labels = given(ReferenceSerializer, request)
         add_uploads(study, [labels.pop("file")], replace=True, is_reference=True, **labels)
+        if prefers_minimal(request):
+            return Response(status=status.HTTP_204_NO_CONTENT)
     return Response(ReferenceSerializer(study.references.select_related("job"), many=True).data)
 
 

@@ -8,7 +8,7 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from storyapp.api.base import given
+from storyapp.api.base import PREFER, given, prefers_minimal
 from storyapp.services.accounts.access import get_visible
 from studies.api.serializers import StoriesSerializer, VideoChangeSerializer, VideoSerializer
 from studies.models import Study
@@ -24,7 +24,13 @@ def _listed(study: Study) -> Response:
 
 
 @extend_schema(methods=["GET"], operation_id="studies_videos_list", responses=LISTED)
-@extend_schema(methods=["POST"], request=VideoSerializer, responses=LISTED, description="Upload a video.")
+@extend_schema(
+    methods=["POST"],
+    request=VideoSerializer,
+    parameters=[PREFER],
+    responses={200: LISTED, 204: None},
+    description="Upload a video.",
+)
 @api_view(["GET", "POST"])
 @parser_classes([MultiPartParser])
 def videos(request: Request, pk: int) -> Response:
@@ -33,6 +39,8 @@ def videos(request: Request, pk: int) -> Response:
     if request.method == "POST":
         labels = given(VideoSerializer, request)
         add_uploads(study, [labels.pop("file")], **labels)
+        if prefers_minimal(request):
+            return Response(status=status.HTTP_204_NO_CONTENT)
     return _listed(study)
 
 

@@ -147,6 +147,20 @@ def test_an_upload_to_a_full_disk_is_refused_and_leaves_nothing(make_study, admi
     assert (Stimulus.objects.count(), Job.objects.count(), list(study.folder.glob("*"))) == (0, 0, [])
 
 
+@pytest.mark.parametrize("route", ["api-study-videos", "api-study-references"])
+def test_an_upload_is_answered_with_the_list_unless_the_sender_declines(admin_client, monkeypatch, route):
+    monkeypatch.setattr("storyapp.jobs.queue.async_task", lambda *args, **options: None)
+    address = reverse(route, args=[create_study("rating", name="A").pk])
+    labels = {"method": "ours"} if route == "api-study-videos" else {}
+
+    def upload(item, **headers):
+        sent = {"item": item, "file": SimpleUploadedFile("a.mp4", b"a"), **labels}
+        return admin_client.post(address, sent, headers=headers)
+
+    assert upload("one", Prefer="return=minimal").status_code == 204
+    assert [each["item"] for each in upload("two").json()] == ["one", "two"]
+
+
 def test_a_full_disk_stops_a_launch_or_a_duplicate_with_a_message(make_study, make_story, monkeypatch):
     of_uploads, of_stories = make_study(), create_study("rating", name="A", stories=[make_story("arc", [0])])
     monkeypatch.setattr(shutil, "copyfile", no_space)

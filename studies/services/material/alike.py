@@ -26,6 +26,12 @@ def outdated(study: Study, stimuli: Sequence[Stimulus]) -> dict[Stimulus, Change
     return {each: changes for each, changes in wanted.items() if changes != each.made_alike}
 
 
+def outdated_uploads(study: Study) -> dict[Stimulus, Changes]:
+    """Reads the videos only where some are, or are to be, made alike."""
+    is_asked = study.make_alike or study.stimuli.exclude(made_alike={}).exists()
+    return outdated(study, list(study.stimuli.all())) if is_asked else {}
+
+
 def _groups(stimuli: Sequence[Stimulus]) -> list[list[Stimulus]]:
     """The videos of an item, or all the evaluated ones where no item has two."""
     groups = defaultdict(list)
@@ -89,5 +95,5 @@ def make_uploads_alike(study: Study, progress: Progress) -> None:
 
 def _work_left(study: Study) -> list[tuple[Stimulus, Changes]]:
     study.refresh_from_db()
-    work = outdated(study, list(study.stimuli.all())) if study.is_draft else {}
+    work = outdated_uploads(study) if study.is_draft else {}
     return [(each, changes) for each, changes in work.items() if each.path_with({}).exists()]

@@ -24,6 +24,12 @@ def all_media(study: Study) -> list[StudyMedia]:
     return [*study.stimuli.all(), *study.references.all()]
 
 
+def waiting_media(study: Study) -> list[StudyMedia]:
+    """Those whose upload is still to be prepared, or to be deleted after that."""
+    tokens = [path.parent.name.removeprefix("incoming-") for path in study.folder.glob("incoming-*/upload")]
+    return [*study.stimuli.filter(token__in=tokens), *study.references.filter(token__in=tokens)]
+
+
 def incoming_path(media: StudyMedia) -> Path:
     """Where an upload waits to be prepared."""
     return media.study.folder / f"incoming-{media.token}" / "upload"

@@ -13,8 +13,8 @@ from storyapp.jobs.queue import enqueue
 from storyapp.jobs.registry import task_name
 from storyapp.models import Job, JobState
 from studies.models import Study, StudyMedia
-from studies.services.material.alike import make_uploads_alike, outdated
-from studies.services.material.files import adopt, all_media, facts_of, incoming_path, row_of
+from studies.services.material.alike import make_uploads_alike, outdated_uploads
+from studies.services.material.files import adopt, facts_of, incoming_path, row_of, waiting_media
 from studies.services.material.items import match_prompts
 
 logger = logging.getLogger(__name__)
@@ -34,8 +34,7 @@ def start_preparing(study: Study) -> Job:
 
 def keep_alike(study: Study) -> None:
     """Call it after any change to a draft's videos or settings."""
-    is_asked = study.make_alike or study.stimuli.exclude(made_alike={}).exists()
-    if is_asked and outdated(study, list(study.stimuli.all())):
+    if outdated_uploads(study):
         start_preparing(study)
 
 
@@ -52,8 +51,7 @@ def preparing_job(study: Study) -> Job | None:
 def prepare_material(progress: Progress, study_id: int) -> None:
     study = Study.objects.get(pk=study_id)
     match_prompts(study)
-    waiting = [each for each in all_media(study) if incoming_path(each).exists()]
-    prepare_all({each: incoming_path(each) for each in waiting}, progress)
+    prepare_all({each: incoming_path(each) for each in waiting_media(study)}, progress)
     make_uploads_alike(study, progress)
 
 
