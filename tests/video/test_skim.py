@@ -75,6 +75,14 @@ class TestSkimming:
         assert 2 <= shot.best_start <= 4
         assert rescan(Excerpt(path, "", 0.5, 9.5)).best_start == pytest.approx(shot.best_start, abs=1)
 
+    def test_fast_motion_is_decoded_until_it_is_known_as_motion_and_hides_no_later_cut(self, tmp_path):
+        hues = [(200, 80, 60), (60, 170, 90), (70, 90, 200)] * 5
+        wide = np.hstack([scene((160, 96), hue, seed) for seed, hue in enumerate(hues)])
+        whip = [wide[:, 5 * index :][:, :160] for index in range(420)]
+        path = write_frames(tmp_path / "a.mp4", whip + [whip[-1]] * 210 + pan(1, 90), **REGULAR)
+        assert decoded_seconds(path) & set(range(14)) <= {0, 1, 2, 3}
+        assert frame_ranges(path)[-1] == (630, 720)
+
     @settings(max_examples=12)
     @given(st.lists(st.integers(15, 110), min_size=1, max_size=3), st.sampled_from(list(ENCODERS)))
     def test_cuts_within_one_place_are_found_to_the_frame(self, tmp_path_factory, lengths, encoder):

@@ -2,7 +2,6 @@
 
 import math
 import os
-from bisect import bisect
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, replace
@@ -10,30 +9,23 @@ from itertools import chain, groupby, pairwise
 from operator import attrgetter
 from pathlib import Path
 
-import cv2
 import numpy as np
 from av.video.reformatter import VideoReformatter
 
 from compute.video.decode import TIME_SLACK, read_key_pictures, read_pictures
-from compute.video.key_frames import MAX_INTERVAL_SECONDS, suspected_cuts
+from compute.video.key_frames import suspected_cuts
 from compute.video.picture import Picture
+from compute.video.shots.intervals import IntervalScreen
 from compute.video.shots.motion import MIN_SHAKE_SECONDS, SHAKE_THRESHOLD
 from compute.video.shots.samples import (
     MIN_CORRELATION,
     Sample,
     best_match,
-    dissimilarity,
     movement,
     sample_of,
     sampled,
 )
 
-# A moving camera keeps its colours from one key frame to the next. A cut, fade or dissolve changes them.
-MAX_COLOUR_DISTANCE = 0.4
-# A cut within one place keeps them too, but changes the view far more than the interval before it did.
-MAX_DISSIMILARITY, MAX_RISE = 0.7, 1.5
-# The bins and ranges of Y, U and V.
-BINS, RANGES = [8, 16, 16], [0, 256, 64, 192, 64, 192]
 # A long take is divided at a sample, so skipped frames need samples this close to find a pause in speech.
 SKIPPED_STEP_SECONDS = 1 / 15
 # Each thread decodes a frame ahead, which is wasted at the end of a short read.
@@ -57,11 +49,12 @@ def read_samples(path: Path, start: float = 0.0) -> Generator[Sampled, None, Non
         with closing(read_pictures(path, start, fast=True)) as pictures:
             yield from sampled(pictures)
         return
-    last = None
+    screen, last = IntervalScreen(suspects), None
     with closing(read_key_pictures(path, start)) as keys:
-        for is_skipped, run in groupby(_intervals(keys, start, suspects), lambda each: bool(each.keys)):
+        for is_skipped, run in groupby(_intervals(keys, start, screen), lambda each: bool(each.keys)):
             found = _skipped(run, last) if is_skipped else sampled(_decoded(path, run))  # noqa: B031
             for last, picture in found:
+                screen.watch(last)
                 yield last, picture
 
 
@@ -91,30 +84,17 @@ def _is_fixed(samples: list[Sample]) -> bool:
     return 2 * sum(moved) < len(moved)
 
 
-def _intervals(keys: Iterable[Picture], start: float, suspects: list[float]) -> Iterator[_Interval]:
+def _intervals(keys: Iterable[Picture], start: float, screen: IntervalScreen) -> Iterator[_Interval]:
     """No key frame shows what comes before the first or after the last, so those frames are decoded."""
-    scaler, opening, unlike = VideoReformatter(), None, 0.0
+    scaler, opening = VideoReformatter(), None
     for key in keys:
         sample = sample_of(key, scaler)
-        before, unlike = unlike, dissimilarity(opening[1], sample) if opening else 0.0
-        is_suspect = bisect(suspects, start) < bisect(suspects, key.start)
-        is_new_view = unlike > max(MAX_DISSIMILARITY, MAX_RISE * before)
-        if opening and not (is_suspect or is_new_view) and _is_one_shot(opening[1], sample):
+        if opening and screen.can_skip(opening[1], sample):
             yield _Interval(start, key.start, (*opening, sample))
         elif key.start > start + TIME_SLACK:
             yield _Interval(start, key.start)
         start, opening = key.start, (key, sample)
     yield _Interval(start, math.inf)
-
-
-def _is_one_shot(one: Sample, other: Sample) -> bool:
-    distance = cv2.compareHist(_colours(one), _colours(other), cv2.HISTCMP_HELLINGER)
-    return other.start - one.start <= MAX_INTERVAL_SECONDS and distance <= MAX_COLOUR_DISTANCE
-
-
-def _colours(sample: Sample) -> np.ndarray:
-    luma = cv2.resize(sample.luma, sample.chroma.shape[1::-1], interpolation=cv2.INTER_AREA)
-    return cv2.calcHist([luma.astype(np.uint8), sample.chroma], [0, 1, 2], None, BINS, RANGES)
 
 
 def _skipped(run: Iterable[_Interval], last: Sample | None) -> Iterator[Sampled]:
