@@ -17,6 +17,7 @@ from compute.report.methods import cited_works, written
 from compute.report.report import as_json, tables
 from compute.report.table import Table
 from compute.spreadsheet import csv_bytes
+from compute.stats.design.settings import Settings, with_settings
 from compute.stats.results import Analysis
 
 
@@ -44,11 +45,11 @@ def report_files(analysis: Analysis, tabled: list[Table] | None = None) -> dict[
     files = {name: text.encode() for name, text in texts.items()}
     answers = analysis.answers.rows
     is_excluded = answers["rater"].isin(analysis.options.excluded)
-    files["raw/answers.csv"] = _raw(answers[~is_excluded])
+    files["raw/answers.csv"] = _raw(answers[~is_excluded], analysis.options)
     if is_excluded.any():
-        files["raw/answers_with_excluded.csv"] = _raw(answers.assign(excluded=is_excluded))
+        files["raw/answers_with_excluded.csv"] = _raw(answers.assign(excluded=is_excluded), analysis.options)
     for name, judge in zip(("judge", "metrics"), analysis.judges, strict=False):
-        files[f"raw/{name}.csv"] = _raw(judge.rows)
+        files[f"raw/{name}.csv"] = _raw(judge.rows, Settings())
     for name in analysis.tables:
         rows = (
             [row | {"answers": analysis.simulation_label} for row in result[name]]
@@ -61,8 +62,8 @@ def report_files(analysis: Analysis, tabled: list[Table] | None = None) -> dict[
     return files
 
 
-def _raw(rows: pd.DataFrame) -> bytes:
-    return csv_bytes([rows.columns, *rows.to_numpy(object)])
+def _raw(rows: pd.DataFrame, settings: Settings) -> bytes:
+    return csv_bytes(with_settings(list(rows), rows.to_numpy(object), settings))
 
 
 def zipped(files: dict[str, bytes]) -> bytes:

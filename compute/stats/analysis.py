@@ -23,9 +23,8 @@ def analyse(
     Beside votes, `judge` may hold votes or scores. Where it holds votes, `metrics` can add scores.
     """
     judges = [each for each in (judge, metrics) if each]
-    analysis = Analysis(
-        answers, judges, options, [text for each in (answers, *judges) for text in each.warnings]
-    )
+    warnings = [text for each in (answers, *judges) for text in each.warnings]
+    analysis = Analysis(answers, judges, options.completed_by(answers), warnings)
     _label_simulated(analysis)
     for each in (answers, *judges):
         if (count := each.rows["criterion"].nunique()) > MAX_CRITERIA:

@@ -4,6 +4,8 @@ from collections.abc import Container, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+from compute.stats.design.settings import Settings
+
 if TYPE_CHECKING:
     import pandas as pd
 
@@ -47,6 +49,8 @@ class Answers:
     warnings: list[str] = field(default_factory=list)
     # Empty for a study's own answers.
     sources: list[Source] = field(default_factory=list)
+    # Those of the study that exported the file.
+    settings: Settings = field(default_factory=Settings)
 
     def __post_init__(self) -> None:
         if self.are_votes and "criterion" not in self.rows:

@@ -7,8 +7,9 @@ import pandas as pd
 
 from compute.errors import UserError
 from compute.stats.answers import ITEM_JOINT, SOLE_CRITERION, Answers
+from compute.stats.design.settings import Scale
 from compute.stats.reading.values import normalize_name
-from compute.stats.results import PEOPLE, UNNAMED_JUDGE, Analysis, Scale
+from compute.stats.results import PEOPLE, UNNAMED_JUDGE, Analysis
 
 MAX_JUDGES = 8
 MAX_METRICS = 64

@@ -1,7 +1,6 @@
 """The options and result of an analysis, and the steps that ratings and votes have in common."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 import numpy as np
@@ -10,13 +9,12 @@ import pandas as pd
 from compute.errors import UserError
 from compute.stats.answers import Answers, Source
 from compute.stats.design.analysis_plan import AnalysisPlan
+from compute.stats.design.settings import OURS, Settings
 from compute.stats.procedure import Procedure
 
-Scale = tuple[float, float]
 UNNAMED_JUDGE = "judge"
 # The name of the raters in the tables that compare them with judges.
 PEOPLE = "people"
-OURS = "ours"
 
 
 class Raters(StrEnum):
@@ -29,24 +27,28 @@ class Raters(StrEnum):
         return {"all": "All raters", "included": "Without excluded", "unflagged": "Without flagged"}[self]
 
 
-@dataclass(frozen=True)
-class Options:
-    """`raters` chooses whose answers count. UNFLAGGED leaves out the excluded too.
-
-    `ours` is the method that the others are set against: by default one called "ours", or else the leader.
-    """
+@dataclass(frozen=True, kw_only=True)
+class Options(Settings):
+    """`raters` chooses whose answers count. UNFLAGGED leaves out the excluded too."""
 
     baseline: str = ""
     raters: Raters = Raters.INCLUDED
     excluded: frozenset[str] = frozenset()
-    scales: Mapping[str, Scale] = field(default_factory=dict)
-    ours: str = ""
-    # The criteria that ask about a fault: a low score, or not being chosen, is better.
-    lower_is_better: frozenset[str] = frozenset()
     # A study names its method before anyone has judged it, so there it is no error if none has.
     may_lack_ours: bool = False
     procedure: Procedure = field(default_factory=Procedure)
-    plan: AnalysisPlan = field(default_factory=AnalysisPlan)
+
+    def completed_by(self, answers: Answers) -> "Options":
+        """With the settings that exported answers carry, wherever these options are silent."""
+        carried, criteria = answers.settings, answers.rows["criterion"].unique()
+        return replace(
+            self,
+            ours=self.ours or carried.ours,
+            may_lack_ours=self.may_lack_ours or not self.ours,
+            scales=self.scales or {name: carried.scales[name] for name in criteria if name in carried.scales},
+            lower_is_better=self.lower_is_better | carried.lower_is_better,
+            plan=carried.plan if self.plan == AnalysisPlan() else self.plan,
+        )
 
 
 @dataclass

@@ -12,8 +12,8 @@ from compute.capture.titles import without_places
 from compute.stats.answers import ITEM_JOINT, TIE
 from storyapp.models import StoryVersion
 from storyapp.services.accounts.access import manages
+from studies.models.design import SHORT_CLIP_SECONDS
 from studies.models.material import Reference, StudyMedia
-from studies.models.study import SHORT_CLIP_SECONDS
 
 
 class Role(models.TextChoices):

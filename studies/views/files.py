@@ -25,6 +25,7 @@ ROLE_LABELS = {
     "winner": "Winner",
     "loser": "Loser",
     "strength": "Strength of preference",
+    "settings": "A study's settings",
 }
 MAX_COLUMNS = 2000
 

@@ -20,6 +20,7 @@ from studies.services.participation.trials import present_trials, record_answer
 from studies.services.results.analysis import study_analysis
 from studies.services.results.monitoring import progress_of
 from studies.services.results.review import decide
+from tests.results.analysed import assert_exports_give_the_results
 
 ITEMS, TARGET = 10, 16
 CRITERIA = [{"name": name, "question": f"Which has better {name}?"} for name in ("motion", "picture")]
@@ -108,6 +109,7 @@ def test_a_comparison_ends_once_it_is_decided_on_every_criterion(ruled, stopping
     assert "repeated confidence intervals" in page
     assert "ours against weak" in page
     if stopping == "save":
+        assert_exports_give_the_results(study, tmp_path)
         call_command("study", "report", study.pk, "--out", tmp_path / "report", stdout=StringIO())
         assert "ended these comparisons: ours against weak" in (tmp_path / "report/methods.txt").read_text()
 

@@ -136,3 +136,11 @@ def test_a_refusal_prints_a_command_that_a_shell_runs_in_an_ascii_locale(tmp_pat
     assert "--baseline=m2" in command
     first_paragraph = " ".join(run(command).stdout.split("\n\n")[0].split())
     assert "“thème `x` 'y' $HOME” as item" in first_paragraph
+
+
+def test_a_wide_table_of_models_is_refused_with_the_option_to_give(tmp_path):
+    (path := tmp_path / "wide.csv").write_text("video,Sora,Pika\nx,4,5\ny,3,3\n")
+    with pytest.raises(
+        UserError, match=r"(?s)“Sora”, “Pika” may name raters.*--across says.*--across method"
+    ):
+        call_command("analyze", path)

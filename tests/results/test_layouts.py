@@ -90,6 +90,24 @@ def test_numbers_alone_do_not_make_scores(text):
     proposed(text, match="The columns are “")
 
 
+@pytest.mark.parametrize(
+    "header",
+    ["video,Sora,Pika", "video,Gen-3,CogVideoX-5B", "video,FooNet,Bar", "rater,Kling 1.6,Veo 2"],
+)
+def test_columns_named_after_models_are_not_taken_for_raters(header):
+    text = f"{header}\nx,4,5\ny,3,3\n"
+    assert proposed(text, match="may name raters, items, methods")["across"] == "method"
+    assert {row[2] for row in rows(text, across="method")} == set(header.split(",")[1:])
+
+
+def test_models_can_be_raters():
+    assert {row[0] for row in rows("video,Claude,Gemini\nx,4,5\ny,3,3\n", across="rater")} == {
+        "Claude",
+        "Gemini",
+    }
+    assert {row[0] for row in rows("video,method,Wan,Bo\nx,m1,4,5\nx,m2,3,3\n")} == {"Wan", "Bo"}
+
+
 def test_durations_are_not_even_proposed():
     assert not reading("rater,video,duration_s,age\nr1,x,4,31\nr2,x,5,28\n").mapping.answers
 

@@ -141,7 +141,7 @@ def test_a_studys_methods_account_for_everyone():
     text = methods_paragraph(study_analysis(Study.objects.get()))
     for part in (
         "We recruited 8 participants on Prolific",
-        "9.00 [currency] per hour",
+        "Pay was set at 9.00 per hour",
         "18 videos from 3 methods",
         "“Which looks 100% real?” (story). They chose one of the two or stated no preference.",
         "counterbalanced",
@@ -153,7 +153,11 @@ def test_a_studys_methods_account_for_everyone():
         "votes by 5 raters",
     ):
         assert part in text
-    assert not re.search(r"stories|gold|sound check|comprehension", text)
+    assert not re.search(r"stories|gold|sound check|comprehension|\[", text)
+    Study.objects.update(currency="GBP")
+    assert re.search(
+        r"9.00 GBP per hour, or [\d.]+ GBP", methods_paragraph(study_analysis(Study.objects.get()))
+    )
 
 
 @pytest.mark.django_db

@@ -12,7 +12,8 @@ from compute.report.drawing.chart import PERCENT_TICKS, Chart, CurveChart, Inter
 from compute.report.judge_tables import people_and_judges
 from compute.report.share_tables import against_each
 from compute.report.shared_tables import STAR
-from compute.stats.results import Analysis, Scale
+from compute.stats.design.settings import Scale
+from compute.stats.results import Analysis
 
 MAX_SERIES = 9
 MAX_GROUPS = 12

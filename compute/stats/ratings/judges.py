@@ -4,12 +4,13 @@ import numpy as np
 import pandas as pd
 
 from compute.stats.answers import SOLE_CRITERION
+from compute.stats.design.settings import Scale
 from compute.stats.judges import MAX_METRICS, has_own_scale, judge_names
 from compute.stats.ratings.agreement import score_agreement, split_halves
 from compute.stats.ratings.comparisons import add_methods
 from compute.stats.ratings.scales import on_scale
 from compute.stats.ratings.table import Ratings, average_repeats, by_criterion
-from compute.stats.results import PEOPLE, Analysis, Scale, join_names
+from compute.stats.results import PEOPLE, Analysis, join_names
 
 
 def add_judges(

@@ -3,8 +3,9 @@
 import numpy as np
 import pandas as pd
 
+from compute.stats.design.settings import Scale
 from compute.stats.ratings.table import Ratings
-from compute.stats.results import Analysis, Scale
+from compute.stats.results import Analysis
 
 COMMON_SCALES = ((1, 5), (0, 5), (1, 7), (1, 10), (0, 10), (0, 100))
 MAX_CATEGORIES = 11

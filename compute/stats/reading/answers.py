@@ -15,10 +15,11 @@ from compute.stats.reading.exports import prepared
 from compute.stats.reading.headings import LABELS
 from compute.stats.reading.isolation import call_isolated
 from compute.stats.reading.long_form import long_form
-from compute.stats.reading.mapping import IGNORE, ROLES, SIDES, Mapping, column_list
+from compute.stats.reading.mapping import IGNORE, ROLES, SETTINGS, SIDES, Mapping, column_list
 from compute.stats.reading.proposal.draft import Draft
 from compute.stats.reading.proposal.propose import propose
 from compute.stats.reading.reshape import long_table, row_role
+from compute.stats.reading.settings import read_settings
 from compute.stats.reading.table import FILE, Table, combined, find_table
 
 # What parsing may take, in bytes: a minimum, and more for each byte of the files.
@@ -150,9 +151,10 @@ def _read(files: Files, given: Mapping, criteria: list[str] | None, shared: dict
     warnings = [*draft.table.notes, *draft.notes]
     try:
         rows = long_form(long_table(draft.table, draft.mapping), draft.mapping.sides, warnings)
+        settings = read_settings(table.cells, draft.mapping[SETTINGS])
     except UserError as error:
         return replace(reading, fault=str(error))
-    answers = Answers(rows, [f"{name}: {warning}" for warning in warnings], [_source(name, draft)])
+    answers = Answers(rows, [f"{name}: {warning}" for warning in warnings], [_source(name, draft)], settings)
     return reading if draft.doubts else replace(reading, answers=answers)
 
 

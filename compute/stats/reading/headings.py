@@ -35,6 +35,13 @@ CRITERIA = _set(
     "complexity empathy surprise pace pacing interestingness attractiveness sharpness"
 )
 METHOD_NAMES = _set("ours our baseline base proposed gt groundtruth")
+# Well-known models, and the words that the names of others end in. A version may follow: "Gen-3", "SDXL1".
+MODEL_NAMES = _set(
+    "sora pika runway gen kling veo luma hailuo minimax hunyuan wan mochi seedance vidu pixverse ltx cog "
+    "cogvideo cogvideox videocrafter crafter modelscope zeroscope animatediff lavie lumiere opensora svd "
+    "sdxl flux dall dalle imagen midjourney firefly emu gpt chatgpt claude gemini llama llava mistral qwen "
+    "deepseek grok net gan diff diffusion former nerf vae"
+)
 SUMMARIES = _set("mean average avg mos median sd std stdev stddev sum total totals")
 # Words in the headings of columns that hold neither answers nor what was asked about.
 METADATA = SUMMARIES | _set(
@@ -87,6 +94,10 @@ def are_criteria(names: Iterable[str]) -> bool:
 
 def names_a_method(names: Iterable[str]) -> bool:
     return any(key(name) in METHOD_NAMES or "ours" in words(name) for name in names)
+
+
+def names_a_model(headings: Iterable[str]) -> bool:
+    return any(MODEL_NAMES.intersection(words(heading)) for heading in headings)
 
 
 def is_metadata(heading: str) -> bool:

@@ -13,8 +13,8 @@ from compute.stats.answers import STRENGTH, quoted
 from compute.stats.reading.cells import clean_cell
 from compute.stats.reading.headings import LABELS
 
-IGNORE = "ignore"
-ROLES = (*LABELS, "score", "a", "b", "winner", "loser", STRENGTH, IGNORE)
+SETTINGS, IGNORE = "settings", "ignore"
+ROLES = (*LABELS, "score", "a", "b", "winner", "loser", STRENGTH, SETTINGS, IGNORE)
 SIDES = ("a", "b", "a tie")
 PLACEHOLDER = re.compile(r"\{(\w*)\}")
 LISTED_COLUMNS = 60

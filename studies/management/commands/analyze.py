@@ -126,9 +126,10 @@ def _answers(
             )
         else:
             command = _command(options, {prefix: reading.mapping})
-            advice = (
-                f"This command reads it. Its roles are only a guess, so correct them first:\n\n  {command}"
-            )
+            advice = "This command reads it. Its roles are only a guess, so correct them first"
+            if len(reading.mapping.answers) > 1:
+                advice += f". {prefix}across says if each answer column is a rater, item, method or criterion"
+            advice += f":\n\n  {command}"
         raise UserError(f"{error}\n\n{advice}") from error
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from compute.stats.design.settings import OURS
 from studies.models import Role, Stimulus, Study, Task
 from studies.trials import kind_of
 
@@ -10,7 +11,7 @@ def our_method(study: Study, stimuli: Sequence[Stimulus]) -> str:
     """Empty if no method is singled out. The launch stores it."""
     if study.our_method or not study.is_draft:
         return study.our_method
-    named = (each.method for each in stimuli if each.role == Role.REAL and each.method.casefold() == "ours")
+    named = (each.method for each in stimuli if each.role == Role.REAL and each.method.casefold() == OURS)
     return next(named, "")
 
 

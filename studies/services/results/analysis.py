@@ -16,7 +16,7 @@ from compute.stats.results import UNNAMED_JUDGE, Analysis, Options, Raters
 from studies.models import JudgeScore, JudgeVote, Role, Study
 from studies.services.design.plan import Plan
 from studies.services.participation.assignment import tasks_below_target
-from studies.services.results.answers import answer_columns, answer_tuples, judge_columns
+from studies.services.results.answers import analysis_settings, answer_columns, answer_tuples, judge_columns
 from studies.services.results.procedure import procedure
 from studies.trials import kind_of
 
@@ -34,21 +34,14 @@ def study_analysis(study: Study, *, raters: str = "", baseline: str = "", ours: 
     answers = _answers(answer_columns(study), answer_tuples(study, include_excluded=True))
     left_out = study.participants.exclude(pk__in=study.participants.included())
     excluded = frozenset(left_out.values_list("pseudonym", flat=True))
-    plan, criteria = Plan(study), list(study.criteria.all())
-    # The votes of a study with one criterion do not name it.
-    is_unnamed = "criterion" not in answer_columns(study)
+    plan = Plan(study)
     options = Options(
-        plan=plan.analysis_plan,
-        baseline=baseline,
-        ours=ours or study.our_method,
+        **vars(analysis_settings(plan)) | {"ours": ours or study.our_method},
         may_lack_ours=not ours,
+        baseline=baseline,
         raters=Raters(raters or Raters.INCLUDED),
         excluded=excluded,
-        scales={criterion.name: (criterion.low, criterion.high) for criterion in criteria},
-        lower_is_better=frozenset(
-            "" if is_unnamed else each.name for each in criteria if each.lower_is_better
-        ),
-        procedure=procedure(plan, criteria, excluded, set(answers.rows["rater"].unique())),
+        procedure=procedure(plan, excluded, set(answers.rows["rater"].unique())),
     )
     scores = _stored(study, JudgeScore, RATING_COLUMNS)
     if answers.are_votes:

@@ -5,7 +5,9 @@ from typing import Any
 from django.db.models import QuerySet
 
 from compute.stats.answers import STRENGTH
+from compute.stats.design.settings import Settings
 from studies.models import Role, Study
+from studies.services.design.plan import Plan
 from studies.trials import kind_of
 
 
@@ -17,6 +19,18 @@ def judge_columns(study: Study) -> list[str]:
     """The rater, what an answer is about, then the answer. A judge does not grade its preferences."""
     answer = kind_of(study).answer_format.answer
     return [*(name for name in answer_columns(study) if name not in (answer, STRENGTH)), answer]
+
+
+def analysis_settings(plan: Plan) -> Settings:
+    criteria, columns = plan.study.criteria.all(), answer_columns(plan.study)
+    # The votes of a study with one criterion do not name it.
+    faults = (each.name if "criterion" in columns else "" for each in criteria if each.lower_is_better)
+    return Settings(
+        ours=plan.study.our_method,
+        scales={each.name: (each.low, each.high) for each in criteria if "score" in columns},
+        lower_is_better=frozenset(faults),
+        plan=plan.analysis_plan,
+    )
 
 
 def stored_answers(study: Study, *, include_excluded: bool) -> QuerySet[Any]:

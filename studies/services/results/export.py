@@ -7,12 +7,14 @@ from pathlib import Path
 from compute.errors import UserError
 from compute.files import written_by_rename
 from compute.spreadsheet import csv_bytes
+from compute.stats.design.settings import with_settings
 from studies.models import Study, Trial, Verdict
 from studies.models.participant import SCREEN_KEYS
 from studies.services.design import preregistration
+from studies.services.design.plan import Plan
 from studies.services.participation.endings import code_for, prolific_action
 from studies.services.participation.recruitment import PROLIFIC_DETAILS
-from studies.services.results.answers import answer_columns, answer_tuples
+from studies.services.results.answers import analysis_settings, answer_columns, answer_tuples
 from studies.services.results.review import finished_trials, summaries
 from studies.trials import answer_text
 
@@ -22,8 +24,8 @@ PANEL_IDS = "panel_ids.csv"
 
 
 def _answers(study: Study, *, include_excluded: bool) -> CsvRows:
-    yield answer_columns(study)
-    yield from answer_tuples(study, include_excluded=include_excluded)
+    rows = answer_tuples(study, include_excluded=include_excluded)
+    return with_settings(answer_columns(study), rows, analysis_settings(Plan(study)))
 
 
 def _trials(study: Study) -> CsvRows:

@@ -37,10 +37,10 @@ def recruitment(plan: Plan, people: Sequence[Participant]) -> Iterator[Sentence]
     yield sentence(
         f"We recruited {count} {RECRUITMENT[study.recruitment]} {when}; all gave consent before starting"
     )
-    # Payment happens elsewhere, in a currency that the study does not record.
+    rate, payment = (f"{amount:.2f} {study.currency}".strip() for amount in (study.hourly_rate, plan.payment))
     pay = (
-        f"Pay was set at {study.hourly_rate:.2f} [currency] per hour, or {plan.payment} for a session "
-        f"estimated at {pluralize(plan.minutes, 'minute')}"
+        f"Pay was set at {rate} per hour, or {payment} for a session estimated at "
+        f"{pluralize(plan.minutes, 'minute')}"
     )
     yield sentence(pay if study.hourly_rate else "Participation was unpaid")
     if minutes := [person.minutes or 0 for person in people if person.stage == Stage.FINISHED]:

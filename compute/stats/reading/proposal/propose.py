@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
+from compute.stats.design.settings import SETTINGS_COLUMN
 from compute.stats.reading.exports import jspsych, potato
-from compute.stats.reading.mapping import Mapping
+from compute.stats.reading.mapping import SETTINGS, Mapping
 from compute.stats.reading.proposal.draft import Draft
 from compute.stats.reading.proposal.flags import check_flags
 from compute.stats.reading.proposal.grouping import account_for_groups
@@ -23,6 +24,8 @@ def propose(table: Table, given: Mapping, people_criteria: Sequence[str] | None 
     """What is given stands. `people_criteria` marks a judge's file."""
     given = given.resolved(table.headings)
     draft = Draft(chosen_rows(table, given.only), given, bool(given.columns), people_criteria)
+    if SETTINGS_COLUMN in table.cells and SETTINGS_COLUMN not in given.headings:
+        draft.assign(SETTINGS, [SETTINGS_COLUMN])
     if table.tool == jspsych.TOOL:
         choose_trials(draft)
     assign_answers(draft)

@@ -13,6 +13,7 @@ from compute.stats.reading.headings import (
     is_summary,
     key,
     names_a_method,
+    names_a_model,
     role_of,
     series_of,
     words,
@@ -154,6 +155,8 @@ def _across(draft: Draft, headings: list[str]) -> tuple[str, bool]:
     """What the headings name, and whether that is certain."""
     mapping, stem = draft.mapping, _stem(headings)
     is_numbered = all(any(map(str.isdigit, name)) for name in headings)
+    if len(headings) > 1 and names_a_model(headings) and not mapping["method"]:
+        return method_pattern(headings), False
     if len(headings) > 1 and not mapping["item"] and is_numbered and stem is None:
         return across_questions(headings)
     if names_a_method(headings) and are_criteria(headings):

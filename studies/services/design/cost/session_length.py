@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from studies.models import Role, Study, Task
-from studies.models.study import MAX_TRIALS_PER_PERSON
+from studies.models.design import MAX_TRIALS_PER_PERSON
 from studies.trials import kind_of
 from studies.trials.kind import SECONDS_PER_ANSWER
 
