@@ -24,7 +24,7 @@ FAULT_NAMES = {"strays": "Stray clips", "repeats": "One shot repeated", "shuffle
 REFERENCE = "ideation-graph"
 
 
-def rating_analysis(ratings: Records, criteria: Records) -> Analysis:
+def rating_analysis(ratings: Records, criteria: Records, lower_is_better: frozenset[str]) -> Analysis:
     """`ratings` are already means over repeats, so a story counts once."""
     rows = pd.DataFrame(
         {"rater": "judge", "item": each["item"], "method": each["method"], "criterion": name, "score": score}
@@ -35,7 +35,7 @@ def rating_analysis(ratings: Records, criteria: Records) -> Analysis:
     order = sorted(set(rows["method"]), key=lambda method: (method != REFERENCE, method))
     rows["method"] = pd.Categorical(rows["method"], order)
     scales = {criterion["name"]: (criterion["low"], criterion["high"]) for criterion in criteria}
-    return analyse(Answers(rows), None, Options(scales=scales))
+    return analyse(Answers(rows), None, Options(scales=scales, lower_is_better=lower_is_better))
 
 
 def method_tables(analysis: Analysis, marks: Marks) -> list[Table]:
@@ -63,9 +63,9 @@ def method_tables(analysis: Analysis, marks: Marks) -> list[Table]:
 def _tests(key: str, title: str, tests: pd.DataFrame) -> Table:
     caption = (
         "Model-judged, with the story as the unit. Unpaired rows give Welch's t, Cohen's d and the rank-sum "
-        "test (W; \u2020 marks an exact p). Stories are paired only where a study's methods share "
-        "items. Holm's "
-        "adjustment covers all pairs of methods on a criterion. A method with one story cannot be tested."
+        "test (W; \u2020 marks an exact p). Stories are paired only where a study's methods share items. "
+        "Holm's adjustment covers all pairs of methods on a criterion. A method with one story cannot be "
+        "tested."
     )
     labels: Columns = {"A": "a", "B": "b", "Criterion": "criterion"}
     if not tests["unit"].eq("unpaired").all():
@@ -74,22 +74,29 @@ def _tests(key: str, title: str, tests: pd.DataFrame) -> Table:
     return Table(key, title, caption).with_rows(tests, labels, values)
 
 
-def ranking_tables(votes: Records, marks: Marks) -> list[Table]:
+def ranking_tables(
+    votes: Records, marks: Marks, lower_is_better: frozenset[str] = frozenset()
+) -> list[Table]:
     """One for each criterion. Earlier runs had one, and their votes do not name it."""
     rows = pd.DataFrame(votes).assign(rater="judge")
     if "criterion" not in rows or rows["criterion"].nunique() == 1:
-        return [_ranking_table(rows, "model-ranking", "".join(f" ({mark})" for mark in marks.values()))]
+        subtitle = "".join(f" ({mark})" for mark in marks.values())
+        return [_ranking_table(rows, "model-ranking", subtitle, bool(lower_is_better))]
     return [
-        _ranking_table(own, f"model-ranking-{number}", f": {marked(str(name), marks)}")
+        _ranking_table(
+            own, f"model-ranking-{number}", f": {marked(str(name), marks)}", name in lower_is_better
+        )
         for number, (name, own) in enumerate(rows.groupby("criterion", sort=False), 1)
     ]
 
 
-def _ranking_table(votes: pd.DataFrame, key: str, subtitle: str) -> Table:
+def _ranking_table(votes: pd.DataFrame, key: str, subtitle: str, is_fault: bool) -> Table:
     rows = votes.drop(columns="criterion", errors="ignore").reset_index(drop=True)
-    scores = main_tables(analyse(Answers(rows), None, Options()))[0]
+    options = Options(lower_is_better=frozenset([""] if is_fault else []))
+    scores = main_tables(analyse(Answers(rows), None, options))[0]
     title = f"The model's Bradley-Terry scores{subtitle}"
-    caption = f"Model-judged, with one vote on each side order of a pair. {scores.caption}"
+    reversal = " The question asks about a fault, so the method that was not chosen wins." * is_fault
+    caption = f"Model-judged, with one vote on each side order of a pair.{reversal} {scores.caption}"
     return replace(scores, key=key, title=title, caption=caption)
 
 

@@ -11,6 +11,7 @@ from compute.judging.judge import Judge, JudgeTask, preference
 from compute.judging.qualities import match_quality
 from compute.rubric import RubricCriterion
 from compute.stats.answers import average_name
+from compute.stats.levels import ALPHA
 
 TRUST_STAGE = "Testing the judge with planted faults"
 # A shot has three frames, so these show each of them once.
@@ -55,7 +56,7 @@ def check_trust(
         for each, difference in zip(criteria, differences.T, strict=True)
     }
     if len(criteria) > 1:
-        weights = [1 / (each.high - each.low) for each in criteria]
+        weights = [_direction(each) / (each.high - each.low) for each in criteria]
         by_criterion[average_name(by_criterion)] = differences @ weights
     return [
         _rate(fault, name, injections, preference(difference))
@@ -73,8 +74,6 @@ def _direction(criterion: RubricCriterion) -> int:
 
 def _rate(fault: str, criterion: str, injections: Sequence[InjectedFault], wins: np.ndarray) -> TrustRate:
     from scipy.stats import binomtest
-
-    from compute.stats.inference import ALPHA
 
     by_story = defaultdict(list)
     for injection, win in zip(injections, wins, strict=True):

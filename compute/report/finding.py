@@ -8,7 +8,7 @@ from scipy import special
 
 from compute.report.formatting import estimate, number, p_clause, percent, pluralize
 from compute.stats.answers import AVERAGE, SOLE_CRITERION
-from compute.stats.inference import ALPHA
+from compute.stats.levels import ALPHA
 from compute.stats.ratings.comparisons import ABOUT_VIDEOS
 from compute.stats.results import Analysis, comparisons_with, join_names
 

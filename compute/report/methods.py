@@ -8,7 +8,7 @@ from compute.report.finding import sample_size
 from compute.report.formatting import pluralize
 from compute.report.references import REFERENCES, Reference
 from compute.report.steps import judge_steps, plan_steps, rating_steps, vote_steps
-from compute.stats.answers import ITEM_JOINT
+from compute.stats.answers import ITEM_SEPARATOR
 from compute.stats.procedure import Sentence, sentence
 from compute.stats.results import Analysis, Raters, join_names
 
@@ -52,7 +52,7 @@ def cited_works(analysis: Analysis) -> list[Reference]:
 
 
 def _data(analysis: Analysis) -> Sentence:
-    items = {piece for name in analysis.items if name for piece in name.split(ITEM_JOINT)}
+    items = {piece for name in analysis.items if name for piece in name.split(ITEM_SEPARATOR)}
     counts = {"method": len(analysis.methods) * any(analysis.methods), "item": len(items)}
     covered = join_names([pluralize(count, noun) for noun, count in counts.items() if count])
     criteria = analysis.criteria

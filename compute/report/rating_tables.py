@@ -99,8 +99,8 @@ def _means(analysis: Analysis) -> Table:
 
 def _gains(analysis: Analysis) -> Table:
     caption = f"The difference in mean rating, with its 95% interval. {STAR} marks p < 0.05."
-    if analysis.mirrors:
-        caption += f" On {join_names(list(analysis.mirrors))}, a negative difference is an improvement."
+    if analysis.reversals:
+        caption += f" On {join_names(list(analysis.reversals))}, a negative difference is an improvement."
     values = {
         "Gain": interval("difference"),
         "Relative": share("relative"),
@@ -121,8 +121,7 @@ def _tests(analysis: Analysis) -> list[Table]:
     caption = (
         f"The primary tests, which treat both {analysis.options.procedure.stimuli} and raters as random"
         f"{' where they apply to methods' * bool(scope)}. Intervals are 95%. {STAR} marks p < 0.05 "
-        f"after Holm's "
-        "adjustment within each criterion."
+        "after Holm's adjustment within each criterion."
     )
     primary = Table("comparisons", "Tests between methods", caption)
     others = Table("paired", "Paired t-tests and Wilcoxon tests", paired_caption(paired))
@@ -172,9 +171,9 @@ def _reliability(analysis: Analysis) -> list[Table]:
 
 def _screening(analysis: Analysis) -> Table:
     caption = (
-        "BT.500 rejects raters with many outlying scores. P.913 removes each rater's bias first. "
-        "P.910 rejects "
-        "nobody and weights raters by their consistency. The length is the mean over videos, with z = 1.96."
+        "BT.500 rejects raters with many outlying scores. P.913 removes each rater's bias first. P.910 "
+        "rejects nobody and weights raters by their consistency. The length is the mean over videos, with "
+        "z = 1.96."
     )
     values: Columns = {"Raters rejected": "rejected", "95% interval length": decimal("interval_length")}
     table = Table("screening", "Rater screening", caption, is_detail=True)

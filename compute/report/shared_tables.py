@@ -8,8 +8,8 @@ import pandas as pd
 
 from compute.report.formatting import BLANK, number, p_value
 from compute.report.table import Columns, Table, decimal, interval, probability, share
-from compute.stats.inference import ALPHA
-from compute.stats.results import Analysis, Raters, comparisons_with, join_names, turned
+from compute.stats.levels import ALPHA
+from compute.stats.results import Analysis, Raters, comparisons_with, join_names, swapped
 
 STAR = "*"
 METHOD = {"Method": "method"}
@@ -54,7 +54,7 @@ def compared(analysis: Analysis, rows: pd.DataFrame, value: str) -> pd.DataFrame
 
 
 def marks_note(analysis: Analysis) -> str:
-    lower = f"Lower is better on {join_names(list(analysis.mirrors))}. " * bool(analysis.mirrors)
+    lower = f"Lower is better on {join_names(list(analysis.reversals))}. " * bool(analysis.reversals)
     if len(analysis.methods) < 2:
         return lower
     return (
@@ -72,7 +72,7 @@ def ordered_tests(analysis: Analysis, name: str) -> pd.DataFrame:
     """By criterion, in the order of the other tables: A is the method in focus, or else the better one."""
     if (tests := analysis[name]).empty:
         return tests
-    tests = turned(tests, analysis.places(tests["a"]) > analysis.places(tests["b"]))
+    tests = swapped(tests, analysis.places(tests["a"]) > analysis.places(tests["b"]))
     return in_criterion_order(analysis, analysis.focus_first(analysis.focus_first(tests, "b"), "a"))
 
 
@@ -87,8 +87,7 @@ def alpha_table(analysis: Analysis) -> Table:
         values = {**values, "Same vote": share("same_vote")}
         caption += (
             " Alpha is low where one method wins on nearly every item, however often raters agree. "
-            "“Same vote” "
-            "is the probability that two raters vote the same way on a pair."
+            "“Same vote” is the probability that two raters vote the same way on a pair."
         )
     labels = {**criterion_label(analysis), "Data": "level"}
     return replace(table, caption=caption).with_rows(analysis["alpha"], labels, values)

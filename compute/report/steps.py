@@ -16,8 +16,8 @@ def rating_steps(analysis: Analysis) -> Iterator[Sentence]:
     if analysis.repeats:
         yield sentence("A rater's repeated scores were averaged")
     if analysis.average:
-        turned = f", with {join_names(list(analysis.mirrors))} reverse-scored" * bool(analysis.mirrors)
-        yield sentence(f"The overall score is each rater's mean over the criteria{turned}")
+        reversal = f", with {join_names(list(analysis.reversals))} reverse-scored" * bool(analysis.reversals)
+        yield sentence(f"The overall score is each rater's mean over the criteria{reversal}")
     random = f"both {stimuli} and raters" if means["videos"].max() > 1 else "raters"
     yield sentence(
         f"Mean ratings give all {stimuli} equal weight, and their 95% confidence intervals treat {random} "
@@ -26,8 +26,7 @@ def rating_steps(analysis: Analysis) -> Iterator[Sentence]:
     if len(tests) and tests["scope"].eq(ABOUT_METHODS).any():
         yield sentence(
             f"Methods were compared with t-tests that add the raters' variance components to the variance "
-            f"between {stimuli}, "
-            "with Satterthwaite's degrees of freedom",
+            f"between {stimuli}, with Satterthwaite's degrees of freedom",
             "clark1973",
             "satterthwaite1946",
         )
@@ -36,10 +35,10 @@ def rating_steps(analysis: Analysis) -> Iterator[Sentence]:
         yield _adjustment(paired)
     icc = analysis.headline("icc")
     for form in icc[icc["recommended"]].itertuples() if len(icc) else ():
+        estimator = form.estimator.replace("variance components", "fitting variance components")
         yield sentence(
             f"Reliability is reported as the intraclass correlation {form.form} ({form.description}; k = "
-            f"{form.k:.3g}), "
-            f"estimated by {form.estimator.replace('variance components', 'fitting variance components')}",
+            f"{form.k:.3g}), estimated by {estimator}",
             "mcgraw1996",
         )
     yield from _alpha(analysis)

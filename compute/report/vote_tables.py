@@ -84,8 +84,7 @@ def _ranks(analysis: Analysis) -> Table:
 def _tests(analysis: Analysis) -> Table:
     caption = (
         "Differences in Bradley-Terry score, which rest on all votes and not only those between A "
-        "and B, with "
-        "95% intervals. Within each model, Holm's adjustment is "
+        "and B, with 95% intervals. Within each model, Holm's adjustment is "
         f"over {holm_family(analysis)}."
     )
     table, labels = Table("comparisons", "Tests between methods", caption), {"A": "a", "B": "b"}

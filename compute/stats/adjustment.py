@@ -16,11 +16,11 @@ from compute.stats.inference import LARGE_DF, half_width, holm, wilson
 from compute.stats.levels import ALPHA
 from compute.stats.power import participants_needed
 from compute.stats.results import Analysis, comparisons_with
+from compute.stats.votes.shares import OUTCOMES
 
 # Tables about people's answers: with a row for two methods, and with a row for one.
 TESTS = ("comparisons", "paired", "grades", "shares")
 ESTIMATES = ("bradley_terry", "means", "ranks", "exclusions")
-OUTCOMES = ("win", "tie", "loss")
 # Each p-value's column, and that of its Holm adjustment.
 P_VALUES = {"p": "p_holm", "p_t": "p_t_holm", "p_wilcoxon": "p_wilcoxon_holm"}
 

@@ -5,12 +5,9 @@ import numpy as np
 from compute.errors import UserError
 from compute.stats.adjustment import adjust
 from compute.stats.answers import SIMULATED, Answers
-from compute.stats.judges import align_names
 from compute.stats.ratings.analysis import analyse_ratings
 from compute.stats.results import Analysis, Options
 from compute.stats.votes.analysis import analyse_votes
-
-__all__ = ["align_names", "analyse"]
 
 MAX_CRITERIA = 50
 
@@ -18,7 +15,7 @@ MAX_CRITERIA = 50
 def analyse(
     answers: Answers, judge: Answers | None, options: Options, metrics: Answers | None = None
 ) -> Analysis:
-    """The judge's names must be spelled as people's are: see `align_names`.
+    """The judge's names must be spelled as people's are: see `judges.align_names`.
 
     Beside votes, `judge` may hold votes or scores. Where it holds votes, `metrics` can add scores.
     """

@@ -15,7 +15,7 @@ VOTE_COLUMNS = ("rater", "item", "a", "b", "winner", "criterion")
 STRENGTH = "strength"
 TIE = "tie"
 # A vote on videos made from different material belongs to both: its item reads "one / other".
-ITEM_JOINT = " / "
+ITEM_SEPARATOR = " / "
 # The criterion of ratings that name none. That of votes is empty.
 SOLE_CRITERION = "score"
 AVERAGE = "average"

@@ -5,14 +5,12 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import stats
 
-from compute.stats.inference import LARGE_DF, NO_VARIANCE, half_width, wilson
+from compute.stats.inference import DECIMALS, LARGE_DF, NO_VARIANCE, half_width, wilson
 
 MIN_PAIRS = 3
 CORRELATIONS = ("pearson", "spearman", "kendall")
 # The jackknife leaves out one group of items at a time. More groups would only cost time.
 JACKKNIFE_GROUPS = 20
-# Rounding keeps equal means tied.
-DECIMALS = 9
 Measures = dict[str, float]
 
 

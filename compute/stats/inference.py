@@ -12,6 +12,8 @@ from compute.stats.levels import ALPHA
 NO_VARIANCE = 1e-18
 # Stands for the infinite degrees of freedom of a variance that a model gives.
 LARGE_DF = 1e9
+# Equal means can differ in their last bits. Rounding them to this keeps them tied.
+DECIMALS = 9
 
 
 def standard_error(variance: ArrayLike) -> np.ndarray:

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from compute.errors import UserError
-from compute.stats.answers import ITEM_JOINT, SOLE_CRITERION, Answers
+from compute.stats.answers import ITEM_SEPARATOR, SOLE_CRITERION, Answers
 from compute.stats.design.settings import Scale
 from compute.stats.reading.values import normalize_name
 from compute.stats.results import PEOPLE, UNNAMED_JUDGE, Analysis
@@ -27,7 +27,7 @@ def align_names(judge: Answers, people: Answers) -> Answers:
     for label, columns in NAME_COLUMNS.items():
         known = _names(people.rows, columns)
         if label == "item" and not judge.are_votes and people.are_votes:
-            pieces = [piece for name in known for piece in name.split(ITEM_JOINT)]
+            pieces = [piece for name in known for piece in name.split(ITEM_SEPARATOR)]
             known = [*pieces, *known, *_names(people.rows, ["a", "b"])]
         own = _names(rows, columns)
         spelling = {normalize_name(name): name for name in known} | {name: name for name in known}

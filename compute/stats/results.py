@@ -80,7 +80,7 @@ class Analysis:
     metrics: list[str] = field(default_factory=list)
     one_scale: bool = True
     # What a score is subtracted from for the average, on each criterion where lower is better.
-    mirrors: dict[str, float] = field(default_factory=dict)
+    reversals: dict[str, float] = field(default_factory=dict)
     # "simulated", "partly simulated" or empty.
     simulation_label: str = ""
 
@@ -199,10 +199,10 @@ def comparisons_with(comparisons: pd.DataFrame, method: str, side: str) -> pd.Da
     if comparisons.empty:
         return comparisons
     rows = comparisons[(comparisons["a"].to_numpy() == method) | (comparisons["b"].to_numpy() == method)]
-    return turned(rows, rows[side].to_numpy() != method)
+    return swapped(rows, rows[side].to_numpy() != method)
 
 
-def turned(tests: pd.DataFrame, mask: np.ndarray) -> pd.DataFrame:
+def swapped(tests: pd.DataFrame, mask: np.ndarray) -> pd.DataFrame:
     """With a and b exchanged in the rows that the mask chooses."""
     if not mask.any():
         return tests

@@ -1,45 +1,26 @@
 // One video. It has no seek bar, and it starts only from a tap: iPhones block any other way.
-import { attach, detach, isBuffered, isPlayedThrough } from "./media.js";
+import { isPlayedThrough } from "./media.js";
+import { Playback } from "./playback.js";
 
-export class Player {
-  watchSeconds = 0;
-  replays = 0;
-  stalls = 0;
-  isWatched = false;
-  isLoaded = false;
+export class Player extends Playback {
   #position = 0;
   #isRunning = false;
-  #listeners = new AbortController();
 
-  constructor(section, trial) {
-    Object.assign(this, { section, trial, name: section.dataset.name });
-    this.video = section.querySelector("video");
-    this.button = section.querySelector("button");
-    this.bar = section.querySelector("progress");
-    this.#listen();
-    attach(this.video);
-  }
-
-  #listen() {
-    const on = (names, handler, target = this.video) => {
-      for (const name of names.split(" ")) target.addEventListener(name, handler, { signal: this.#listeners.signal });
-    };
-    on("click", () => this.#toggle(), this.button);
-    on("click", () => this.button.click());
-    on("play pause error", () => this.trial.refresh());
-    on("playing", () => (this.#isRunning = true));
-    on("seeking", () => {
+  constructor(section, video, trial) {
+    super(section, section, [video], trial);
+    this.video = video;
+    this.on("play pause error", () => trial.refresh());
+    this.on("playing", () => (this.#isRunning = true));
+    this.on("seeking", () => {
       this.#isRunning = false;
-      this.#position = this.video.currentTime;
+      this.#position = video.currentTime;
     });
-    on("waiting", () => (this.stalls += this.#isRunning ? 1 : 0));
-    on("timeupdate", () => this.#onTime());
-    on("progress canplaythrough timeupdate", () => this.#onBuffered());
-    on("ratechange", () => (this.video.playbackRate = 1));
-    on("ended", () => this.#onEnded());
+    this.on("waiting", () => (this.stalls += this.#isRunning ? 1 : 0));
+    this.on("timeupdate", () => this.#onTime());
+    this.on("ended", () => this.#onEnded());
   }
 
-  #toggle() {
+  toggle() {
     const { video } = this;
     if (!video.paused && !video.error) return video.pause();
     this.trial.pauseAll();
@@ -60,35 +41,17 @@ export class Player {
     this.bar.value = currentTime / duration || 0;
   }
 
-  #onBuffered() {
-    this.isLoaded ||= isBuffered(this.video);
-    this.trial.preloadWhenIdle();
-  }
-
   #onEnded() {
     if (this.isWatched || !isPlayedThrough(this.video)) return;
     this.isWatched = true;
     this.trial.onFirstWatched();
   }
 
-  get failure() {
-    return this.video.error ? "videoFailed" : null;
-  }
-
   pause() {
     this.video.pause();
   }
 
-  draw({ allowed }) {
-    const { paused, ended, error } = this.video;
-    const verb = error ? "retry" : ended ? "replay" : paused ? "play" : "pause";
-    this.button.textContent = this.trial.say(verb, this.name);
-    this.button.disabled = !allowed;
-    this.button.classList.toggle("primary", allowed && !this.isWatched);
-  }
-
-  release() {
-    this.#listeners.abort();
-    detach(this.video);
+  get verb() {
+    return this.video.ended ? "replay" : this.video.paused ? "play" : "pause";
   }
 }

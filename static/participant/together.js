@@ -1,50 +1,25 @@
 // Muted videos that play in step and loop. A shorter one rests on its last frame until the longest ends.
 //
 // A video that gets ahead waits for the others. So no frame is skipped, and none plays at another speed.
-import { attach, detach, isBuffered, isPlayedThrough } from "./media.js";
+import { isPlayedThrough } from "./media.js";
+import { Playback } from "./playback.js";
 
 const TICK_MILLISECONDS = 40;
 // The leads, in seconds, at which a video is held and let go again.
 const HOLD = 0.12;
 const RELEASE = 0.04;
 
-export class Together {
-  watchSeconds = 0;
-  replays = 0;
-  stalls = 0;
-  isWatched = false;
-  isLoaded = false;
+export class Together extends Playback {
   #position = 0;
   #timer = null;
-  #listeners = new AbortController();
 
   constructor(controls, videos, trial) {
-    Object.assign(this, { videos, trial, section: controls.parentElement, name: controls.dataset.name });
-    this.button = controls.querySelector("button");
-    this.bar = controls.querySelector("progress");
-    this.#on([this.button], "click", () => this.#toggle());
-    this.#on(videos, "click", () => this.button.click());
-    this.#on(videos, "ratechange", ({ target }) => (target.playbackRate = 1));
-    this.#on(videos, "error", () => this.pause());
-    this.#on(videos, "waiting", ({ target }) => (this.stalls += target.currentTime > 0 ? 1 : 0));
-    this.#on(videos, "progress canplaythrough timeupdate", () => {
-      this.isLoaded ||= videos.every(isBuffered);
-      trial.preloadWhenIdle();
-    });
-    videos.forEach(attach);
+    super(controls.parentElement, controls, videos, trial);
+    this.on("error", () => this.pause());
+    this.on("waiting", ({ target }) => (this.stalls += target.currentTime > 0 ? 1 : 0));
   }
 
-  #on(targets, names, handler) {
-    for (const target of targets) {
-      for (const name of names.split(" ")) target.addEventListener(name, handler, { signal: this.#listeners.signal });
-    }
-  }
-
-  get failure() {
-    return this.videos.some((video) => video.error) ? "videoFailed" : null;
-  }
-
-  #toggle() {
+  toggle() {
     if (this.#timer) return this.pause();
     if (this.failure) {
       for (const video of this.videos) video.load();
@@ -98,15 +73,12 @@ export class Together {
     }
   }
 
-  draw({ allowed }) {
-    this.button.textContent = this.trial.say(this.failure ? "retry" : this.#timer ? "pause" : "play", this.name);
-    this.button.disabled = !allowed;
-    this.button.classList.toggle("primary", allowed && !this.isWatched);
+  get verb() {
+    return this.#timer ? "pause" : "play";
   }
 
   release() {
     clearInterval(this.#timer);
-    this.#listeners.abort();
-    this.videos.forEach(detach);
+    super.release();
   }
 }

@@ -22,7 +22,7 @@ export class Trial {
       ...all("img").map((image) => new Still(image, this)),
       ...(together
         ? [new Together(together, all("video"), this)]
-        : all("video").map((video) => new Player(video.closest(".player"), this))),
+        : all("video").map((video) => new Player(video.closest(".player"), video, this))),
     ];
     keepOnly([...all("[data-source]").map((each) => each.dataset.source), ...this.upcoming]);
     const { signal } = this.#listeners;

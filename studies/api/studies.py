@@ -14,8 +14,7 @@ from studies.api.serializers import (
     StudySerializer,
 )
 from studies.models import Study
-from studies.services.design import drafts as designs
-from studies.services.design import lifecycle
+from studies.services.design import drafts, lifecycle
 from studies.services.design.plan import Plan
 from studies.services.design.story_films import await_films
 from studies.services.results.monitoring import progress_of
@@ -34,19 +33,19 @@ class StudyViewSet(viewsets.ReadOnlyModelViewSet):
 
     def create(self, request: Request) -> Response:
         """Make a draft. Whatever is left out follows the preset of its kind."""
-        study = designs.create_study(owner=owner_for(request.user), **given(StudySerializer, request))
+        study = drafts.create_study(owner=owner_for(request.user), **given(StudySerializer, request))
         return self._shown(study, status.HTTP_201_CREATED)
 
     @extend_schema(request=StudyChangeSerializer)
     def partial_update(self, request: Request, pk: str) -> Response:
         """Change a study. After its launch, only how it recruits."""
-        designs.update_study(study := self.get_object(), **given(StudyChangeSerializer, request))
+        drafts.update_study(study := self.get_object(), **given(StudyChangeSerializer, request))
         return self._shown(study)
 
     def destroy(self, request: Request, pk: str) -> Response:
         """Delete a study in which nobody has taken part."""
         require_manager(request.user, study := self.get_object())
-        designs.delete_study(study)
+        drafts.delete_study(study)
         return Response(status=status.HTTP_204_NO_CONTENT)
 
     @extend_schema(responses=PlanSerializer)
@@ -79,7 +78,7 @@ class StudyViewSet(viewsets.ReadOnlyModelViewSet):
     @action(["post"], detail=True)
     def duplicate(self, request: Request, pk: str) -> Response:
         """Make a draft of your own with the same design and videos."""
-        copy = designs.duplicate_study(self.get_object(), owner_for(request.user))
+        copy = drafts.duplicate_study(self.get_object(), owner_for(request.user))
         return self._shown(copy, status.HTTP_201_CREATED)
 
     @extend_schema(responses=ProgressSerializer)

@@ -9,7 +9,7 @@ from django.core.exceptions import ValidationError
 from django.db import models
 
 from compute.capture.titles import without_places
-from compute.stats.answers import ITEM_JOINT, TIE
+from compute.stats.answers import ITEM_SEPARATOR, TIE
 from storyapp.models import StoryVersion
 from storyapp.services.accounts.access import manages
 from studies.models.design import SHORT_CLIP_SECONDS
@@ -196,7 +196,7 @@ class Task(models.Model):
 
     @property
     def plays_together(self) -> bool:
-        """In step, muted and looping. Sounds that are to be heard would drown each other."""
+        """In step, muted and looping. Videos with sound must play in turn to be heard."""
         study, videos = self.one.study, [each for each in self.media if not each.is_still]
         if not videos or (study.sound_matters and any(each.is_audible for each in videos)):
             return False
@@ -213,8 +213,10 @@ class Task(models.Model):
 
     @property
     def item(self) -> str:
-        """The analysis reads the joint as two items, so it is taken out of a single one."""
-        return ITEM_JOINT.join(dict.fromkeys(each.item.replace(ITEM_JOINT, "/") for each in self.stimuli))
+        """The analysis reads the separator as two items, so it is taken out of a single one."""
+        return ITEM_SEPARATOR.join(
+            dict.fromkeys(each.item.replace(ITEM_SEPARATOR, "/") for each in self.stimuli)
+        )
 
     def contender(self, stimulus: Stimulus) -> str:
         """Who a vote for the video is a vote for: its method, or itself where one method made both."""

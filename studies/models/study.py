@@ -51,8 +51,8 @@ class Study(StudyDesign, StudyRecruitment, Owned):
         return reverse("study", args=[self.pk])
 
     def clean(self) -> None:
-        ruled = Study.objects.filter(pk=self.pk).exclude(state=StudyState.DRAFT)
-        if self.stops_early and ruled.exclude(target_answers=self.target_answers).exists():
+        launched = Study.objects.filter(pk=self.pk).exclude(state=StudyState.DRAFT)
+        if self.stops_early and launched.exclude(target_answers=self.target_answers).exists():
             reason = "The stopping rule was planned for the target at the launch, so that cannot change."
             raise ValidationError({"target_answers": reason})
         super().clean()

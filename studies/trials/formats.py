@@ -1,11 +1,10 @@
-"""The two long formats of answers. Each has its own analysis, and its own table for a judge's answers."""
+"""The two long formats of answers. Each has its own analysis."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from compute.stats.answers import RATING_COLUMNS, TIE, VOTE_COLUMNS
-from studies.models import JudgeScore, JudgeVote, Task
+from studies.models import Task
 
 # A row without its rater and its answer: (item, method, criterion), (item, a, b) or, where votes
 # are on several criteria, (item, a, b, criterion).
@@ -17,7 +16,6 @@ class AnswerFormat:
     columns: tuple[str, ...]
     # The column that holds the answer.
     answer: str
-    judge_model: Any
     # Stands in for the answer where only a table's keys matter.
     placeholder: object
     # The keys of a task's rows, given the names of the criteria.
@@ -29,7 +27,6 @@ class AnswerFormat:
 RATINGS = AnswerFormat(
     RATING_COLUMNS,
     "score",
-    JudgeScore,
     placeholder=0,
     keys=lambda task, criteria: [(task.one.item, task.one.method, criterion) for criterion in criteria],
     equivalent_keys=lambda key: [key],
@@ -37,7 +34,6 @@ RATINGS = AnswerFormat(
 VOTES = AnswerFormat(
     tuple(name for name in VOTE_COLUMNS if name != "criterion"),
     "winner",
-    JudgeVote,
     placeholder=TIE,
     keys=lambda task, criteria: [
         (task.item, *map(task.contender, pair.stimuli), *([criterion] if len(criteria) > 1 else []))

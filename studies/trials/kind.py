@@ -70,13 +70,9 @@ class TrialKind(ABC):
         """Warnings about what the results mean, which are still shown after the launch."""
         return ()
 
-    def viewing_seconds(self, study: Study, task: Task) -> float:
-        """The least that must be watched before answering."""
-        return task.seconds
-
-    def trial_seconds(self, study: Study, task: Task, criteria: Sequence[Criterion]) -> float:
+    def trial_seconds(self, task: Task, criteria: Sequence[Criterion]) -> float:
         """An estimate of one trial: a viewing and its answers. It reads no rows."""
-        return self.viewing_seconds(study, task) + len(criteria) * SECONDS_PER_ANSWER
+        return task.seconds + len(criteria) * SECONDS_PER_ANSWER
 
     def say(self, study: Study, key: str, **values: object) -> str:
         """A phrase in the study's language."""

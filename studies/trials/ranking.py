@@ -9,7 +9,7 @@ from django import forms
 
 from compute import rubric
 from compute.stats.answers import quoted
-from studies.models import Comparison, Criterion, Role, Stimulus, Study, Task, Trial
+from studies.models import Comparison, Criterion, Role, Stimulus, Task, Trial
 from studies.models.stimulus import grouped
 from studies.trials.identical import described, identical_groups
 from studies.trials.kind import SECONDS_PER_ANSWER, Methods, Responses
@@ -88,10 +88,10 @@ class RankingKind(VoteKind):
         if identical := [group for task in real_tasks for group in identical_groups(task.stimuli)]:
             yield f"These made the same video: {described(identical)}. Their order means nothing."
 
-    def trial_seconds(self, study: Study, task: Task, criteria: Sequence[Criterion]) -> float:
+    def trial_seconds(self, task: Task, criteria: Sequence[Criterion]) -> float:
         """The last place follows from the others."""
         answers = len(criteria) * (len(task.stimuli) - 1)
-        return self.viewing_seconds(study, task) + answers * SECONDS_PER_ANSWER
+        return task.seconds + answers * SECONDS_PER_ANSWER
 
     def heading(self, trial: Trial) -> str:
         return "set_heading"

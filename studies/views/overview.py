@@ -12,8 +12,7 @@ from storyapp.models import Collection
 from storyapp.services.accounts.access import get_visible, owner_for, require_manager, visible
 from studies.forms.researcher import NewStudyForm
 from studies.models import Stage, Study
-from studies.services.design import drafts as designs
-from studies.services.design import lifecycle
+from studies.services.design import drafts, lifecycle
 from studies.services.design.plan import Plan
 from studies.services.design.screening import ensure_screening
 from studies.services.design.stimuli import playable_stories, suggested_stories
@@ -38,7 +37,7 @@ def new_study(request: HttpRequest) -> HttpResponse:
         initial = {"name": collection.name, "stories": [story.pk for story in suggested_stories(collection)]}
     form = NewStudyForm(request.user, request.POST or None, initial=initial)
     if form.is_valid():
-        return redirect(designs.create_study(owner=owner_for(request.user), **form.cleaned_data))
+        return redirect(drafts.create_study(owner=owner_for(request.user), **form.cleaned_data))
     ticked = [str(pk) for pk in form["stories"].value() or []]
     return render(request, "studies/new.html", {"form": form, "stories": offered, "ticked": ticked})
 
@@ -76,13 +75,13 @@ def change_state(request: HttpRequest, study: Study, change: str) -> HttpRespons
 @require_POST
 @study_page
 def duplicate(request: HttpRequest, study: Study) -> HttpResponse:
-    return redirect(designs.duplicate_study(study, owner_for(request.user)))
+    return redirect(drafts.duplicate_study(study, owner_for(request.user)))
 
 
 @require_POST
 @study_page
 def delete(request: HttpRequest, study: Study) -> HttpResponse:
     require_manager(request.user, study)
-    designs.delete_study(study)
+    drafts.delete_study(study)
     messages.success(request, f"Deleted “{study}”.")
     return redirect("studies")

@@ -28,12 +28,10 @@ def requested_analysis(request: HttpRequest, study: Study) -> "Analysis":
 
 
 def report_download(request: HttpRequest, study: Study) -> HttpResponse:
-    from compute.report.download import report_files, zipped
-    from compute.report.report import tables
-    from studies.services.judging.report import with_judge_runs
+    from compute.report.download import zipped
+    from studies.services.judging.report import study_report_files
 
-    analysis = requested_analysis(request, study)
-    content = zipped(report_files(analysis, with_judge_runs(tables(analysis), study)))
+    content = zipped(study_report_files(study, requested_analysis(request, study)))
     return _attachment(content, "application/zip", study, "results.zip")
 
 

@@ -12,7 +12,10 @@ from compute.errors import UserError
 from compute.judging.tables import ranking_tables
 from compute.progress import silent
 from compute.testing.media import scene, write_frames
+from studies.models import JudgeRun
+from studies.services.design.drafts import create_study
 from studies.services.design.lifecycle import launch
+from studies.services.judging.report import run_tables
 from studies.services.material.uploads import add_files
 from studies.services.participation.recruitment import study_link
 from studies.services.results.analysis import remove_judge
@@ -98,3 +101,24 @@ def test_a_story_that_lost_a_clip_is_judged_as_people_saw_it(make_study, server,
 def test_a_judge_that_finds_every_pair_tied_still_gets_a_table():
     votes = [{"item": "day", "a": a, "b": b, "winner": "tie"} for a, b in ("xy", "yx")]
     assert [row[1][:4] for row in ranking_tables(votes, {})[0].rows] == ["0.00", "0.00"]
+
+
+@pytest.mark.django_db
+@pytest.mark.parametrize("kind", ["rating", "pairwise"])
+def test_on_a_question_about_a_fault_the_method_with_less_of_it_leads(kind):
+    criterion = {"name": "blur", "low": 1, "high": 5}
+    study = create_study(
+        kind, name="Blur", criteria=[criterion | {"question": "Blurred?", "lower_is_better": True}]
+    )
+    answers = {
+        "votes": [{"item": "x", "a": "hazy", "b": "sharp", "winner": "hazy", "criterion": "blur"}],
+        "ratings": [
+            {"item": "x", "method": method, "scores": {"blur": score}}
+            for method, score in (("hazy", 5), ("sharp", 1))
+        ],
+    }
+    field = "ratings" if kind == "rating" else "votes"
+    run = JudgeRun(
+        study=study, criteria=[criterion | {"basis": "", "is_guess": False}], **{field: answers[field]}
+    )
+    assert [row[0] for row in run_tables(run)[0].rows] == ["sharp", "hazy"]

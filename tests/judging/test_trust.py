@@ -111,3 +111,9 @@ def test_a_criterion_named_average_is_checked_apart_from_the_mean():
     criteria = [RubricCriterion(name, "How varied is it?") for name in ("average", "variety")]
     trust = JudgingPlan([(each,) for each in separate_films(2)], criteria, 1).trust(CountingJudge())
     assert {rate.criterion for rate in trust} == {"average", "variety", "average of criteria"}
+
+
+def test_the_mean_reverses_criteria_that_ask_for_a_fault():
+    criteria = [RubricCriterion(name, "How repetitive is it?") for name in ("repetition", "monotony")]
+    trust = JudgingPlan([(each,) for each in separate_films(2)], criteria, 1).trust(CountingJudge())
+    assert [rate.rate for rate in trust if rate.fault == "repeats"] == [0, 0, 0]

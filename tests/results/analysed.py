@@ -7,7 +7,8 @@ import pandas as pd
 from django.core.management import call_command
 
 from compute.report.report import as_json
-from compute.stats.analysis import align_names, analyse
+from compute.stats.analysis import analyse
+from compute.stats.judges import align_names
 from compute.stats.reading.answers import read_answers
 from compute.stats.results import Options
 from studies.services.results.analysis import study_analysis

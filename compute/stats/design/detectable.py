@@ -13,6 +13,7 @@ from itertools import combinations
 import numpy as np
 from scipy import optimize, sparse, special
 
+from compute.stats.codes import indicator
 from compute.stats.design.analysis_plan import AnalysisPlan
 from compute.stats.levels import ALPHA, POWER
 
@@ -102,7 +103,7 @@ class Design:
         methods, method = np.unique([name for name, _ in videos], return_inverse=True)
         item = np.unique([name for _, name in videos], return_inverse=True)[1]
         shown, task = self._rows(videos)
-        design = shown @ _members(method)
+        design = shown @ indicator(method)
         inverse = np.linalg.pinv((design.T @ design).toarray(), rtol=1e-10, hermitian=True)
         a, b = np.array(
             [pair for pair in combinations(range(len(methods)), 2) if self.plan.is_planned(methods[[*pair]])]
@@ -117,7 +118,7 @@ class Design:
         counts = np.bincount(method)
         return {
             "video": squares(shown),
-            "item": squares(shown @ _members(item)),
+            "item": squares(shown @ indicator(item)),
             "taste": squares(design),
             "taste by task": squares(_by_task(design, task)),
             "bias": squares(level),
@@ -142,10 +143,6 @@ class Design:
         )
         signs, starts = np.tile([1.0, -1.0][:size], len(rows)), np.arange(len(rows) + 1) * size
         return sparse.csr_array((signs, rows[:, 1:].ravel(), starts)), rows[:, 0]
-
-
-def _members(groups: np.ndarray) -> sparse.csr_array:
-    return sparse.csr_array((np.ones(len(groups)), (np.arange(len(groups)), groups)))
 
 
 def _by_task(effects: sparse.sparray, task: np.ndarray) -> sparse.csr_array:

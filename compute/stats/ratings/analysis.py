@@ -12,8 +12,8 @@ from compute.stats.ratings.judges import add_judges
 from compute.stats.ratings.means import fit_means, method_means, video_means
 from compute.stats.ratings.scales import (
     have_one_scale,
-    mirrors,
     on_scale,
+    reversals,
     scales_of,
     score_counts,
     warn_of_outliers,
@@ -28,7 +28,7 @@ MAX_METHODS = 200
 def analyse_ratings(analysis: Analysis) -> None:
     scores = _scores(analysis)
     analysis.one_scale = one_scale = have_one_scale(analysis, scores)
-    analysis.mirrors = mirrors(analysis, scores)
+    analysis.reversals = reversals(analysis, scores)
     if not one_scale:
         analysis.warnings.append("The criteria are on different scales, so they are not averaged.")
     if analysis.answers.names_raters:
@@ -49,7 +49,7 @@ def analyse_ratings(analysis: Analysis) -> None:
     _explain_limits(analysis, list(criteria))
     for name, mask in distinct_sets(masks).items():
         is_chosen = mask.sum() == len(chosen)
-        subset = criteria if is_chosen else by_criterion(scores[mask], analysis.average, analysis.mirrors)
+        subset = criteria if is_chosen else by_criterion(scores[mask], analysis.average, analysis.reversals)
         if kept := subset.get(analysis.criterion):
             means = method_means(kept, fit_means(kept))
             analysis.add("exclusions", means, set=name, set_size=kept.rater.max() + 1)
@@ -85,13 +85,15 @@ def _criteria(analysis: Analysis, scores: pd.DataFrame) -> dict[str, Ratings]:
     """The finding reports the mean of the criteria or, where there is none, the first criterion."""
     sources = [analysis.answers, *analysis.judges]
     average = average_name({name for source in sources for name in source.rows["criterion"].unique()})
-    criteria = by_criterion(scores, average if analysis.one_scale else "", analysis.mirrors)
+    criteria = by_criterion(scores, average if analysis.one_scale else "", analysis.reversals)
     analysis.average = average if average in criteria else ""
     analysis.criteria = [name for name in criteria if name != analysis.average]
     analysis.criterion = analysis.average or next(iter(criteria))
-    if analysis.mirrors:
-        turned = " They are reversed for the average." * bool(analysis.average)
-        analysis.warnings.append(f"Lower scores are better on {join_names(list(analysis.mirrors))}.{turned}")
+    if analysis.reversals:
+        reversal = " They are reversed for the average." * bool(analysis.average)
+        analysis.warnings.append(
+            f"Lower scores are better on {join_names(list(analysis.reversals))}.{reversal}"
+        )
     if analysis.average not in ("", AVERAGE):
         analysis.warnings.append(
             f"One criterion is named “{AVERAGE}”. It counts like any other, and the mean is “{average}”."

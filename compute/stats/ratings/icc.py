@@ -6,7 +6,8 @@ import pingouin
 from scipy import stats
 
 from compute.stats.codes import group_means
-from compute.stats.inference import ALPHA, NO_VARIANCE, satterthwaite
+from compute.stats.inference import NO_VARIANCE, satterthwaite
+from compute.stats.levels import ALPHA
 from compute.stats.ratings.variance import two_way_components
 
 FORMS = {

@@ -28,7 +28,9 @@ def add_judges(
             _add_agreement(analysis, *halves, judge=PEOPLE, criterion=criterion)
     for judge, own in scores.groupby("rater", observed=True):
         # A metric's criteria need not share a scale.
-        criteria = by_criterion(own, "" if judge in analysis.metrics else analysis.average, analysis.mirrors)
+        criteria = by_criterion(
+            own, "" if judge in analysis.metrics else analysis.average, analysis.reversals
+        )
         for criterion, ratings in criteria.items():
             add_methods(analysis, ratings, "judge_", judge=str(judge), criterion=criterion)
             is_general = criterion == SOLE_CRITERION and criterion not in people

@@ -8,12 +8,10 @@ import pandas as pd
 import pingouin
 from scipy import stats
 
-from compute.stats.inference import NO_VARIANCE, holm, satterthwaite, t_test
+from compute.stats.inference import DECIMALS, NO_VARIANCE, holm, satterthwaite, t_test
 from compute.stats.ratings.table import Ratings
 
 EXACT_BELOW = 50
-# Mathematically equal means differ in their last bits, which would split their tie in the ranking.
-DECIMALS = 9
 EXACT, APPROXIMATE = "exact", "normal approximation with continuity correction"
 
 

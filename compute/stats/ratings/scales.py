@@ -22,7 +22,7 @@ def scales_of(analysis: Analysis, scores: pd.DataFrame) -> dict[str, Scale]:
     }
 
 
-def mirrors(analysis: Analysis, scores: pd.DataFrame) -> dict[str, float]:
+def reversals(analysis: Analysis, scores: pd.DataFrame) -> dict[str, float]:
     """The sum of the scale's ends, for each criterion on which lower is better. NaN without a scale."""
     if not analysis.options.lower_is_better:
         return {}
@@ -35,7 +35,7 @@ def mirrors(analysis: Analysis, scores: pd.DataFrame) -> dict[str, float]:
 
 def have_one_scale(analysis: Analysis, scores: pd.DataFrame) -> bool:
     """Whether criteria may be averaged. Unstated scales count as alike unless their sizes are far apart."""
-    if np.isnan(list(mirrors(analysis, scores).values())).any():
+    if np.isnan(list(reversals(analysis, scores).values())).any():
         return False
     if analysis.options.scales:
         return len(set(analysis.options.scales.values())) == 1

@@ -7,7 +7,7 @@ import pandas as pd
 from scipy import stats
 
 from compute.stats.codes import group_means
-from compute.stats.inference import ALPHA
+from compute.stats.levels import ALPHA
 from compute.stats.ratings.table import VIDEO
 
 Z = 1.96

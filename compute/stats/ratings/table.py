@@ -80,15 +80,15 @@ def average_repeats(rows: pd.DataFrame) -> pd.DataFrame:
 
 
 def by_criterion(
-    scores: pd.DataFrame, average: str, mirrors: Mapping[str, float] | None = None
+    scores: pd.DataFrame, average: str, reversals: Mapping[str, float] | None = None
 ) -> dict[str, Ratings]:
     """With the mean of several criteria under the name `average`, unless that is empty.
 
-    For that mean, a score on a criterion in `mirrors` is subtracted from the number given there.
+    For that mean, a score on a criterion in `reversals` is subtracted from the number given there.
     """
     criteria = {str(name): Ratings(rows) for name, rows in scores.groupby("criterion", observed=True)}
     if average and len(criteria) > 1:
-        for name, total in (mirrors or {}).items():
+        for name, total in (reversals or {}).items():
             scores = scores.assign(
                 score=scores["score"].mask(scores["criterion"] == name, total - scores["score"])
             )

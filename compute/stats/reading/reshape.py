@@ -6,14 +6,14 @@ import numpy as np
 import pandas as pd
 
 from compute.errors import UserError
-from compute.stats.answers import ITEM_JOINT, STRENGTH, quoted
+from compute.stats.answers import ITEM_SEPARATOR, STRENGTH, quoted
 from compute.stats.reading.headings import LABELS, SUMMARIES, are_criteria, bare, key, role_of
 from compute.stats.reading.mapping import Mapping, split_by
 from compute.stats.reading.table import Table
 from compute.stats.reading.values import reject_first
 
 # Between the cells of several columns that have one role.
-JOINT = ", "
+SEPARATOR = ", "
 
 
 def chosen_rows(table: Table, only: dict[str, list[str]]) -> Table:
@@ -78,7 +78,7 @@ def _with_methods_from_names(long: pd.DataFrame, pattern: str) -> pd.DataFrame:
         return long.assign(method=methods["item"], item=part("item", long["item"]))
     if "item" not in long and "{item}" in pattern:
         one, other = part("item", long["a"]), part("item", long["b"])
-        items = [ITEM_JOINT.join(sorted(set(pair))) for pair in zip(one, other, strict=True)]
+        items = [ITEM_SEPARATOR.join(sorted(set(pair))) for pair in zip(one, other, strict=True)]
         long = long.assign(item=items)
     is_named = (long["winner"] == long["a"]) | (long["winner"] == long["b"])
     return long.assign(**methods, winner=np.where(is_named, part("method", long["winner"]), long["winner"]))
@@ -97,7 +97,7 @@ def row_role(table: Table, mapping: Mapping) -> str:
 def _joined(columns: list[np.ndarray]) -> np.ndarray:
     if len(columns) == 1:
         return columns[0]
-    return np.array([JOINT.join(filter(None, cells)) for cells in zip(*columns, strict=True)], object)
+    return np.array([SEPARATOR.join(filter(None, cells)) for cells in zip(*columns, strict=True)], object)
 
 
 def _named_by_headings(table: Table, mapping: Mapping) -> dict[str, list[str]]:

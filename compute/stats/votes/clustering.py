@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from compute.stats.answers import ITEM_JOINT
+from compute.stats.answers import ITEM_SEPARATOR
 from compute.stats.codes import crossed, group_means, indicator
 from compute.stats.inference import LARGE_DF, half_width, of_differences, satterthwaite
 from compute.stats.votes.table import Votes
@@ -136,7 +136,7 @@ def _independent(votes: Votes, design: sparse.csr_array, inverse: np.ndarray) ->
 def _item_members(votes: Votes) -> sparse.csr_array | None:
     """Votes by the items that they belong to. None if items give no clusters apart from the methods."""
     labels = votes.item.remove_unused_categories()
-    pieces = pd.Series(labels.categories).str.split(ITEM_JOINT, n=1, regex=False).explode()
+    pieces = pd.Series(labels.categories).str.split(ITEM_SEPARATOR, n=1, regex=False).explode()
     if len(labels.categories) < 2 or pieces.isin(votes.methods).all():
         return None
     items = pd.factorize(pieces)[0]

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from compute.stats.answers import ITEM_JOINT
+from compute.stats.answers import ITEM_SEPARATOR
 from compute.stats.correlation import CORRELATIONS, accuracy_within_items, by_method, correlations, hits
 from compute.stats.judges import MAX_METRICS, NO_CRITERION, judge_names
 from compute.stats.ratings.means import fit_means, method_means
@@ -79,10 +79,10 @@ def _video_scores(
         return pairs[side].map(overall.groupby(level=0, observed=True).mean()).to_numpy(float)
     videos = ratings.videos[ratings.videos["item"] != ""]
     known = videos.set_index(["item", "method"])["mean"].to_dict()
-    # A study's votes spell a single item without the joint.
-    known |= {(item.replace(ITEM_JOINT, "/"), method): mean for (item, method), mean in known.items()}
+    # A study's votes spell a single item without the separator.
+    known |= {(item.replace(ITEM_SEPARATOR, "/"), method): mean for (item, method), mean in known.items()}
     found = (
-        [known[key] for piece in {item, *item.split(ITEM_JOINT)} if (key := (piece, method)) in known]
+        [known[key] for piece in {item, *item.split(ITEM_SEPARATOR)} if (key := (piece, method)) in known]
         for item, method in zip(pairs["item"], pairs[side], strict=True)
     )
     return np.array([scores[0] if len(scores) == 1 else np.nan for scores in found])
@@ -92,8 +92,8 @@ def _add_correlations(analysis: Analysis, pairs: pd.DataFrame, by_methods: dict,
     """`pairs` has how far a leads b by people and by the judge. A video's score is its mean lead."""
     levels, pairs = [by_methods] * (by_methods["n"] > 1), pairs.dropna()
     if len(pairs):
-        turned = pairs.assign(a=pairs["b"], people=-pairs["people"], judge=-pairs["judge"])
-        videos = pd.concat([pairs, turned]).groupby(["item", "a"])[["people", "judge"]].mean().reset_index()
+        swapped = pairs.assign(a=pairs["b"], people=-pairs["people"], judge=-pairs["judge"])
+        videos = pd.concat([pairs, swapped]).groupby(["item", "a"])[["people", "judge"]].mean().reset_index()
         found = pd.Series(hits(pairs["people"].to_numpy(), pairs["judge"].to_numpy()))
         items = found.groupby(pairs["item"].to_numpy() if pairs["item"].nunique() > 1 else found.index)
         accuracy = accuracy_within_items(items.sum().to_numpy(), items.count().to_numpy())

@@ -4,9 +4,10 @@ import numpy as np
 import pandas as pd
 from scipy import special, stats
 
-from compute.stats.answers import ITEM_JOINT
+from compute.stats.answers import ITEM_SEPARATOR
 from compute.stats.codes import crossed
-from compute.stats.inference import ALPHA, LARGE_DF, wilson
+from compute.stats.inference import LARGE_DF, wilson
+from compute.stats.levels import ALPHA
 from compute.stats.ratings.screening import MIN_SCORES
 from compute.stats.votes.rankings import ranks_of
 from compute.stats.votes.table import Votes
@@ -40,7 +41,7 @@ def preference_by_item(votes: Votes) -> pd.DataFrame:
     low, high = wilson(table["share"], table["raters"], LARGE_DF)
     names = {"item": votes.item.categories[table["item"]], "method": votes.methods[table["method"]]}
     table = table.assign(**names, ci_low=low, ci_high=high)
-    return table[(table["item"] != "") & ~table["item"].str.contains(ITEM_JOINT, regex=False)]
+    return table[(table["item"] != "") & ~table["item"].str.contains(ITEM_SEPARATOR, regex=False)]
 
 
 def screen_voters(votes: Votes) -> pd.DataFrame:

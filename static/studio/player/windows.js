@@ -2,7 +2,7 @@
 
 import { clamp } from "../common.js";
 
-export const WHOLE = { left: 0, top: 0, width: 1, height: 1 };
+const WHOLE = { left: 0, top: 0, width: 1, height: 1 };
 
 /** A shape such as "16:9", as its width over its height. */
 export const aspectOf = (shape) => shape.split(":").reduce((width, height) => width / height);

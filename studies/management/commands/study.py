@@ -101,12 +101,10 @@ def _run_action(study: Study, options: dict[str, Any], progress: Progress) -> di
 
 def _write_report(study: Study, folder: Path) -> list[str]:
     # The other actions need neither pandas nor matplotlib, which are slow to import.
-    from compute.report.download import report_files, write_files
-    from compute.report.report import tables
-    from studies.services.judging.report import with_judge_runs
+    from compute.report.download import write_files
+    from studies.services.judging.report import study_report_files
     from studies.services.results.analysis import study_analysis
 
-    analysis = study_analysis(study)
-    files = report_files(analysis, with_judge_runs(tables(analysis), study))
+    files = study_report_files(study, study_analysis(study))
     write_files(files, folder, [])
     return [str((folder / name).resolve()) for name in files]

@@ -16,6 +16,7 @@ STYLE_LABELS = {
     **{key: f"{style.label}: the same music for all" for key, style in STYLES.items() if key != PLAIN},
     Stimulus.SAVED_STYLE: "Each as it is finished in the editor",
 }
+# The settings of the API's schema name this.
 STYLE_KEYS = list(STYLE_LABELS)
 # These follow from a story's clips and request, and not from a choice of finish.
 NOT_COMPARED = ("subtitle", "keeps_length")
@@ -40,16 +41,16 @@ def shown_edits(stimuli: Sequence[Stimulus]) -> dict[Stimulus, Edit]:
 
 def finish_problems(by_method: Mapping[str, Sequence[Stimulus]], edits: Mapping[Stimulus, Edit]) -> list[str]:
     """A setting may vary between videos, as long as every method has each value equally often."""
-    telling = [
+    differing = [
         label
         for name, label in FINISH_LABELS.items()
         if name not in NOT_COMPARED
         and len({shares for group in by_method.values() if (shares := _shares(name, group, edits))}) > 1
     ]
-    if not telling:
+    if not differing:
         return []
     return [
-        f"The methods' videos differ in {', '.join(telling)}, which sets them apart. "
+        f"The methods' videos differ in {', '.join(differing)}, which sets them apart. "
         "Remove the stories, and add them again in one style."
     ]
 

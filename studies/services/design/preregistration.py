@@ -87,14 +87,14 @@ def declared_design(plan: Plan, digest: Digest = file_digest) -> dict[str, Any]:
 
 def _statements(plan: Plan) -> dict[str, str]:
     study, kind, analysis = plan.study, kind_of(plan.study), plan.analysis_plan
-    fate = "go to the other comparisons" if study.stopping == Study.Stopping.REALLOCATE else "are saved"
+    use = "go to the other comparisons" if study.stopping == Study.Stopping.REALLOCATE else "are saved"
     failures = "attention checks " + ("and" if study.sums_failures else "or") + " gold trials"
     return {
         "Comparisons": multiplicity(analysis),
         "Sample": f"{kind.noun.capitalize()}s: {len(plan.real_tasks)}. Usable answers for each: "
         f"{study.target_answers}. Participants: {plan.participants}. Trials a person: {plan.trials_each}.",
         "Smallest detectable difference": plan.detectable.summary if plan.detectable else "Not estimated.",
-        "Stopping": f"{stopping_rule()} The trials of an ended comparison {fate}."
+        "Stopping": f"{stopping_rule()} The trials of an ended comparison {use}."
         if study.stops_early
         else "Answers are collected until every target is met.",
         "Material": " ".join(material_statement(study)) or "The videos are shown as they were rendered.",

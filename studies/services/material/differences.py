@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from itertools import combinations
 from statistics import median
 
+from compute.stats.answers import quoted
 from studies.models import Role, Stimulus, Study
 from studies.models.stimulus import grouped
 from studies.services.material.alike import outdated
 from studies.services.material.items import matching
 
-NAMES_LISTED = 8
 # A trait tells two methods apart if it differs, and in the same direction, this often.
-TELLING_SHARE = 0.5
+REVEALING_SHARE = 0.5
 MAKE_ALIKE = "You can make the uploads alike in {way}."
 
 
@@ -78,19 +78,14 @@ def material_warnings(study: Study, stimuli: Sequence[Stimulus]) -> list[str]:
 def gap_warnings(study: Study, stimuli: Sequence[Stimulus]) -> Iterator[str]:
     found = matching(study, stimuli)
     for method, items in found.missing_videos.items():
-        yield f"{method} has no video for {_listed(items)}."
+        yield f"{method} has no video for {quoted(items)}."
     gaps = {
         "There is no prompt for {}.": found.missing_prompts,
         "There is no reference for {}.": found.missing_references,
         "These prompts match no video: {}.": found.unused_prompts,
         "These references match no video: {}.": found.unused_references,
     }
-    yield from (text.format(_listed(items)) for text, items in gaps.items() if items and stimuli)
-
-
-def _listed(names: Sequence[str]) -> str:
-    more = f" and {len(names) - NAMES_LISTED} more" if len(names) > NAMES_LISTED else ""
-    return ", ".join(f"“{name}”" for name in names[:NAMES_LISTED]) + more
+    yield from (text.format(quoted(items)) for text, items in gaps.items() if items and stimuli)
 
 
 def difference_warnings(study: Study, stimuli: Sequence[Stimulus]) -> Iterator[str]:
@@ -100,13 +95,13 @@ def difference_warnings(study: Study, stimuli: Sequence[Stimulus]) -> Iterator[s
         return
     if len({any(each.is_still for each in group) for group in methods.values()}) > 1:
         yield "Only some methods have still pictures, which sets them apart."
-    picture = [trait for trait in (SIZE, SHAPE) if _is_telling(trait, methods)][:1]
+    picture = [trait for trait in (SIZE, SHAPE) if _reveals_method(trait, methods)][:1]
     others = [LENGTH, FRAME_RATE, *([LOUDNESS] if study.sound_matters else [])]
-    for trait in (*picture, *(trait for trait in others if _is_telling(trait, methods))):
+    for trait in (*picture, *(trait for trait in others if _reveals_method(trait, methods))):
         values = "; ".join(
             f"{name} {text}" for name, group in methods.items() if (text := summary(trait, group))
         )
-        name = "size and shape" if trait is SIZE and _is_telling(SHAPE, methods) else trait.name
+        name = "size and shape" if trait is SIZE and _reveals_method(SHAPE, methods) else trait.name
         yield f"The methods differ in {name}, which sets them apart: {values}. {trait.remedy}"
 
 
@@ -117,7 +112,7 @@ def summary(trait: Trait, stimuli: Iterable[Stimulus]) -> str:
     return " to ".join(dict.fromkeys(trait.text(each) for each in (*ordered[:1], *ordered[-1:])))
 
 
-def _is_telling(trait: Trait, methods: Mapping[str, Sequence[Stimulus]]) -> bool:
+def _reveals_method(trait: Trait, methods: Mapping[str, Sequence[Stimulus]]) -> bool:
     values = [
         known
         for group in methods.values()
@@ -131,4 +126,4 @@ def _differ(trait: Trait, one: Mapping[str, float], other: Mapping[str, float]) 
     pairs = [(one[item], other[item]) for item in one.keys() & other.keys()]
     pairs = pairs or [(median(one.values()), median(other.values()))]
     balance = sum(trait.exceeds(a, b) - trait.exceeds(b, a) for a, b in pairs)
-    return abs(balance) >= TELLING_SHARE * len(pairs)
+    return abs(balance) >= REVEALING_SHARE * len(pairs)

@@ -80,7 +80,7 @@ def _prepare(media: StudyMedia, source: Path, progress: Progress) -> None:
     except Exception as error:
         if is_disk_full(error) or str(error) == DISK_FULL:
             raise
-        # One file that trips a decoder must not hold up the others.
+        # One file on which a decoder fails must not hold up the others.
         if not isinstance(error, UserError):
             logger.exception("%s could not be prepared", media)
         media.error = str(error) if isinstance(error, UserError) else UNCONVERTIBLE

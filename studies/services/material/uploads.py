@@ -49,7 +49,7 @@ def queue_files(study: Study, files: Iterable[tuple[StudyMedia, File]], *, repla
                 FileSystemStorage(incoming_path(media).parent).save(incoming_path(media).name, file)
             with transaction.atomic():
                 job = start_preparing(study)
-                replaced = [earlier for media in added if replace and (earlier := _make_way_for(media))]
+                replaced = [earlier for media in added if replace and (earlier := _delete_earlier(media))]
                 for media in added:
                     media.job = job
                     _save_new(media)
@@ -61,7 +61,7 @@ def queue_files(study: Study, files: Iterable[tuple[StudyMedia, File]], *, repla
         delete_files(media)
 
 
-def _make_way_for(media: StudyMedia) -> StudyMedia | None:
+def _delete_earlier(media: StudyMedia) -> StudyMedia | None:
     earlier: StudyMedia | None = None
     if isinstance(media, Reference):
         earlier = media.study.references.filter(item=media.item).first()

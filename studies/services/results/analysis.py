@@ -8,9 +8,9 @@ from django.db import transaction
 
 from compute.errors import UserError
 from compute.spreadsheet import csv_bytes
-from compute.stats.analysis import align_names, analyse
+from compute.stats.analysis import analyse
 from compute.stats.answers import RATING_COLUMNS, STRENGTH, Answers
-from compute.stats.judges import NO_CRITERION
+from compute.stats.judges import NO_CRITERION, align_names
 from compute.stats.reading.answers import read_answers
 from compute.stats.results import UNNAMED_JUDGE, Analysis, Options, Raters
 from studies.models import JudgeScore, JudgeVote, Role, Study

@@ -7,14 +7,15 @@ from subprocess import SubprocessError
 from typing import IO, Any
 
 from compute.errors import UserError
-from compute.stats.analysis import align_names, analyse
+from compute.stats.analysis import analyse
 from compute.stats.answers import Answers
+from compute.stats.judges import align_names
 from compute.stats.reading.answers import MAX_MEMORY, Reading, gather, read
 from compute.stats.reading.isolation import call_isolated
 from compute.stats.reading.mapping import Mapping
 from compute.stats.results import Analysis, Options, Raters, join_names
 
-# More answers than this are analysed in a child process, where running out of memory harms nobody else.
+# More answers than this are analysed in a child process, so that the server cannot run out of memory.
 MAX_ANSWERS_IN_WEB_PROCESS = 5000
 Uploads = Sequence[tuple[str, IO[bytes]]]
 

@@ -126,9 +126,8 @@ def _assignment(plan: Plan) -> Iterator[Sentence]:
         yield sentence(f"Only pairs that included {study.our_method} were shown")
     yield sentence(
         f"Each participant judged up to {plan.trials_each:,} of the {len(plan.real_tasks):,} {unit}, none "
-        f"of them twice, "
-        "drawn at random from those with the fewest answers so far while balancing methods and items "
-        "within the session"
+        f"of them twice, drawn at random from those with the fewest answers so far while balancing methods "
+        "and items within the session"
     )
     if 2 in sizes:
         yield sentence("The order within a pair was counterbalanced across participants")

@@ -23,7 +23,7 @@ from compute.stats.reading.values import holds_scale_words
 from compute.stats.reading.winners import contenders, side_of
 
 # A grid's row in Google Forms, a repeated heading, a grid's row in Qualtrics, and "Clip 1: quality".
-JOINTS = ("{} [{}]", "{} ({})", "{} - {}", "{}: {}", "{}. {}", "{}_{}")
+HEADING_PATTERNS = ("{} [{}]", "{} ({})", "{} - {}", "{}: {}", "{}. {}", "{}_{}")
 CHOOSING = {"which", "prefer", "preferred", "better", "best", "choose"}
 # Questions that start with this many of the same characters differ only in what they ask about.
 SHARED_START = 40
@@ -92,9 +92,9 @@ def across_questions(texts: list[str]) -> tuple[str, bool]:
             ROLE_KEYS["method"].intersection(words(text)) for text in texts
         )
         return "item", varying <= 1 and not is_method
-    for joint in JOINTS:
+    for form in HEADING_PATTERNS:
         for roles in (("item", "criterion"), ("criterion", "item")):
-            pattern = joint.format(*(f"{{{role}}}" for role in roles))
+            pattern = form.format(*(f"{{{role}}}" for role in roles))
             parts = [part for text in texts if (part := split_by(pattern, text))]
             items, criteria = ({part[role] for part in parts} for role in ("item", "criterion"))
             is_grid = len(parts) == len(texts) > len(criteria) and len(items) > 1
@@ -107,11 +107,11 @@ def across_questions(texts: list[str]) -> tuple[str, bool]:
 
 def method_pattern(headings: list[str]) -> str:
     """The likeliest pattern of headings such as "ours_quality"."""
-    for joint in (*JOINTS, "{} {}"):
+    for form in (*HEADING_PATTERNS, "{} {}"):
         for roles in (("{method}", "{criterion}"), ("{criterion}", "{method}")):
-            parts = [part for name in headings if (part := split_by(joint.format(*roles), name))]
+            parts = [part for name in headings if (part := split_by(form.format(*roles), name))]
             if len(parts) == len(headings) and are_criteria(part["criterion"] for part in parts):
-                return joint.format(*roles)
+                return form.format(*roles)
     return "method"
 
 

@@ -24,7 +24,7 @@ class SessionLength:
         kind, criteria = kind_of(study), list(study.criteria.all())
         seconds: dict[str, list[float]] = {role: [] for role in Role}
         for task in tasks:
-            seconds[task.role].append(kind.trial_seconds(study, task, criteria))
+            seconds[task.role].append(kind.trial_seconds(task, criteria))
         typical = fmean(seconds[Role.REAL] or [0])
         practice = seconds[Role.PRACTICE] or [typical] * min(study.practice_trials, len(seconds[Role.REAL]))
         checks = sum(seconds[Role.GOLD]) + study.attention_checks * SECONDS_PER_ANSWER
