@@ -11,7 +11,7 @@ from compute.edit import Edit
 from compute.stats.design.analysis_plan import AnalysisPlan
 from storyapp.models import Clip
 from storyapp.services.stories.conditions import Condition
-from studies.models import Role, Stimulus, Study, Task
+from studies.models import Criterion, Role, Stimulus, Study, Task
 from studies.models.stimulus import grouped
 from studies.services.design.answerable import criteria_problems, criteria_warnings
 from studies.services.design.cost.checks import comparison_problems, session_warnings, stopping_warnings
@@ -34,6 +34,10 @@ class Plan:
     @cached_property
     def stimuli(self) -> list[Stimulus]:
         return stimuli_with_stories(self.study)
+
+    @cached_property
+    def criteria(self) -> list[Criterion]:
+        return list(self.study.criteria.all())
 
     @cached_property
     def tasks(self) -> list[Task]:
@@ -71,10 +75,10 @@ class Plan:
 
     @cached_property
     def detectable(self) -> Detectable | None:
-        if not (self.real_tasks and (criterion := self.study.criteria.first())):
+        if not (self.real_tasks and self.criteria):
             return None
         return detectable(
-            self.real_tasks, self.analysis_plan, criterion, self.study.target_answers, self.trials_each
+            self.real_tasks, self.analysis_plan, self.criteria[0], self.study.target_answers, self.trials_each
         )
 
     @property

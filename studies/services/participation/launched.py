@@ -40,4 +40,4 @@ def launched_design(study_token: str) -> LaunchedDesign:
     """Keyed by token, since another database may use the same id."""
     plan = Plan(Study.objects.get(token=study_token))
     tasks = {task.pk: task for task in plan.tasks}
-    return LaunchedDesign(list(plan.study.criteria.all()), tasks, plan.minutes, ShownMaterial.of(plan))
+    return LaunchedDesign(plan.criteria, tasks, plan.minutes, ShownMaterial.of(plan))

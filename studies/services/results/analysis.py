@@ -1,6 +1,7 @@
 """A study's results. Importing this loads pandas and SciPy, so views import it only when asked."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import IO, Any
 
 import pandas as pd
@@ -36,7 +37,7 @@ def study_analysis(study: Study, *, raters: str = "", baseline: str = "", ours: 
     excluded = frozenset(left_out.values_list("pseudonym", flat=True))
     plan = Plan(study)
     options = Options(
-        **vars(analysis_settings(plan)) | {"ours": ours or study.our_method},
+        **vars(replace(analysis_settings(plan), ours=ours or study.our_method)),
         may_lack_ours=not ours,
         baseline=baseline,
         raters=Raters(raters or Raters.INCLUDED),

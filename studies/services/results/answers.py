@@ -22,7 +22,7 @@ def judge_columns(study: Study) -> list[str]:
 
 
 def analysis_settings(plan: Plan) -> Settings:
-    criteria, columns = plan.study.criteria.all(), answer_columns(plan.study)
+    criteria, columns = plan.criteria, answer_columns(plan.study)
     # The votes of a study with one criterion do not name it.
     faults = (each.name if "criterion" in columns else "" for each in criteria if each.lower_is_better)
     return Settings(

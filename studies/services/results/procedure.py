@@ -1,7 +1,7 @@
 """How a study was run, in sentences for its report. Each states only what holds for this study."""
 
 from collections import Counter
-from collections.abc import Iterator, Set
+from collections.abc import Iterator, Sequence, Set
 from itertools import groupby
 
 from compute import rubric
@@ -29,7 +29,7 @@ def procedure(plan: Plan, excluded: Set[str], answered: Set[str]) -> Procedure:
         *recruitment(plan, people),
         *_material(plan, noun, stimuli),
         *_trial(plan, noun, stimuli),
-        *_questions(study),
+        *_questions(study, plan.criteria),
         *_assignment(plan),
         *_checks(plan),
         *exclusions(study, people, excluded, answered),
@@ -89,9 +89,9 @@ def _trial(plan: Plan, noun: str, stimuli: str) -> Iterator[Sentence]:
         )
 
 
-def _questions(study: Study) -> Iterator[Sentence]:
+def _questions(study: Study, criteria: Sequence[Criterion]) -> Iterator[Sentence]:
     """Neighbouring criteria that are answered in the same way share a sentence."""
-    for answer, group in groupby(study.criteria.all(), lambda criterion: _answer(study, criterion)):
+    for answer, group in groupby(criteria, lambda criterion: _answer(study, criterion)):
         asked = [f"“{each.question}” ({each.name})" for each in group]
         each = "For each question, they" if len(asked) > 1 else "They"
         yield sentence(f"Participants were asked {join_names(asked, len(asked))}")

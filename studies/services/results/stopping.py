@@ -51,8 +51,7 @@ def _decided(plan: Plan, planned: Set[Pair], *, is_due: bool) -> tuple[set[Pair]
     is_look = is_due and analysis.raters >= stopping.MIN_RATERS
     if (tests := deciding_tests(analysis)).empty:
         return set(), is_look
-    criteria = plan.study.criteria.count()
-    return decided_pairs(tests, plan.analysis_plan, planned, criteria, is_look=is_look), is_look
+    return decided_pairs(tests, plan.analysis_plan, planned, len(plan.criteria), is_look=is_look), is_look
 
 
 def _contest(task: Task) -> Contest:
