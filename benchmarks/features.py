@@ -44,9 +44,11 @@ class Use:
 
 def build(photos: int, seconds: int, parts: int, videos: int, answers: int) -> SimpleNamespace:
     from benchmarks import feature_rows as rows
+    from storyapp.testing.rows import add_story
 
     world = SimpleNamespace(album=rows.photo_album(photos), talks=rows.talks(seconds))
     world.film, world.talk = (rows.event_story(each, parts) for each in (world.album, world.talks))
+    world.storyline = add_story(world.album.runs.create(method="visual"), world.film.edit.clips[:8])
     world.study, world.paths = rows.outputs_study(videos), rows.output_paths(videos)
     world.out = Path(settings.DATA_ROOT, f"out-{answers}")
     world.ratings, world.votes = (world.out.with_suffix(f".{name}.csv") for name in ("ratings", "votes"))
@@ -97,6 +99,10 @@ def uses(client: Client, world: SimpleNamespace) -> Iterator[Use]:
             post("api-camera-cameras", album, name="Phone", shift=3600),
             get("api-story-alternatives", film, position=3),
             post("api-story-refill", film, base=1),
+        ],
+        "storyline": [
+            get("api-story-alternatives", world.storyline, position=3),
+            post("api-story-refill", world.storyline, base=1),
         ],
         "speech": [
             *(get(route, talks, search=PHRASE) for route in ("library", "api-collection-clips")),

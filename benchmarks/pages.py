@@ -3,7 +3,8 @@
 Every route in the access tests' table is fetched by its owner through Django's test client, with a search and
 the last page of the long lists added. Those that answer a GET with HTML or JSON count. The data grows from
 450 clips and 10,000 answers to 4,500 and 100,000, and then to 5,000 clips. Each size is measured in a new
-process, after one fetch that fills the caches. Results are left to `results_page`.
+process, after one fetch that fills the caches. Results are left to `results_page`, and
+events to `features`.
 Usage: python -m benchmarks.pages
 """
 
@@ -32,8 +33,8 @@ from benchmarks.scratch_home import start_django
 SIZES = {"small": (450, 10_000, 5), "large": (4500, 100_000, 5), "largest": (5000, 0, 20)}
 PHRASE = "word7 on a boat"
 ANALYSES = ("results", "report")
-# These find the whole collection's events.
-TIMELINE = ["timeline", "api-collection-events"]
+# These find the whole collection's events, and this world's clips have no dates.
+EVENTS = ["timeline", "api-collection-events", "event", "api-event-detail"]
 FILES = ("video", "preview", "thumbnail", "excerpt", "export", "storyboard", "schema")
 
 
@@ -121,8 +122,7 @@ def main() -> None:
     growth, more_queries = large["median"] / small["median"], largest["queries"] - small["queries"]
     table = largest.assign(growth=growth, more_queries=more_queries).sort_values("p95", ascending=False)
     print(table.to_markdown(floatfmt=".1f"))
-    figure("The timeline at 5,000 clips, p95", table.loc[TIMELINE, "p95"].max(), "ms", at_most=1000)
-    table = table.drop([*TIMELINE, "event", "api-event-detail"], errors="ignore")
+    table = table.drop(EVENTS, errors="ignore")
     slowest = f"The slowest of {len(table)} pages and lists, p95 ({table.index[0]})"
     figure(f"{slowest}, at 5,000 clips and 100,000 answers", table["p95"].max(), "ms", at_most=200)
     figure("A warm search, p95", table["p95"].filter(like="search").max(), "ms", at_most=200)

@@ -31,7 +31,7 @@ SAME_SHOT = 0.6
 LEAST_TIE = 0.5
 SAME_SUBJECT = 1.0
 SAME_DAY = 0.5
-DAY_SECONDS = 12 * 3600
+SAME_DAY_SECONDS = 12 * 3600
 # Once a story is full, a further clip must bring this share of what the others brought on average.
 WORTH_ADDING = 0.7
 
@@ -120,7 +120,7 @@ class Selector:
         if not rows:
             return np.interp(offered.vectors @ offered.vectors.T, *RELATED).mean(axis=1)
         likeness = offered.vectors @ chosen.vectors.T
-        is_same_day = np.abs(self.times[pool, None] - self.times[list(rows)]) < DAY_SECONDS
+        is_same_day = np.abs(self.times[pool, None] - self.times[list(rows)]) < SAME_DAY_SECONDS
         is_same_subject = (offered.subjects @ chosen.subjects.T).clip(max=1)
         ties = np.interp(likeness, *RELATED) + SAME_SUBJECT * is_same_subject + SAME_DAY * is_same_day
         belonging = (LEAST_TIE + ties.mean(axis=1)) / (LEAST_TIE + 1 + SAME_SUBJECT)

@@ -7,6 +7,7 @@ from typing import Protocol
 import numpy as np
 
 from compute.excerpt import Excerpt
+from compute.features.stretches import centred
 from compute.speech.cuts import whole_sentences
 from compute.speech.transcript import Speech, TimeRange
 from compute.story import StoryPlan
@@ -54,7 +55,7 @@ def default_trim(clip: Trimmable) -> TimeRange:
 def trim_to(clip: Trimmable, seconds: float, *, is_heard: bool = True) -> TimeRange:
     """Around the middle of its best seconds, or all of a shorter clip. Whole sentences may make it longer."""
     middle = 0 if clip.is_photo else sum(_best_seconds(clip)) / 2
-    trim = _around(middle, seconds, trim_limits(clip))
+    trim = centred(middle, float(seconds), trim_limits(clip))
     return _sparing_speech(clip, trim) if is_heard else trim
 
 
@@ -103,9 +104,3 @@ def _shares(total: float, pace: np.ndarray, available: np.ndarray) -> np.ndarray
     scales = np.sort([0, *(available / pace)])
     totals = [np.minimum(scale * pace, available).sum() for scale in scales]
     return np.minimum(np.interp(total, totals, scales) * pace, available)
-
-
-def _around(middle: float, length: float, limits: TimeRange) -> TimeRange:
-    earliest, latest = limits
-    start = max(earliest, min(round(float(middle - length / 2), 3), latest - float(length)))
-    return start, min(latest, start + float(length))

@@ -62,14 +62,6 @@ def _silence(length: int) -> Iterator[np.ndarray]:
         yield np.zeros((2, min(SAMPLE_RATE, length - done)), np.float32)
 
 
-def step_powers(seconds: Iterable[np.ndarray], step: int) -> np.ndarray:
-    """The mean power of each run of `step` samples, which must divide a second."""
-    powers = ((block**2).mean(axis=0) for block in seconds)
-    return np.concatenate(
-        [np.pad(each, (0, -len(each) % step), "edge").reshape(-1, step).mean(axis=1) for each in powers]
-    )
-
-
 def audio_frames(blocks: Iterable[np.ndarray]) -> Iterator[av.AudioFrame]:
     position = 0
     for block in blocks:

@@ -33,7 +33,7 @@ def best_stretch(stretches: Sequence[Stretch], scores: Sequence[float], margin: 
     first, stop = max(worse[worse < best] + 1, default=0), min(worse[worse > best], default=len(scores))
     start, end = stretches[first].start, stretches[stop - 1].end
     if end - start < SHORTEST_SECONDS:
-        start, end = _centred((start + end) / 2, SHORTEST_SECONDS, (stretches[0].start, stretches[-1].end))
+        start, end = centred((start + end) / 2, SHORTEST_SECONDS, (stretches[0].start, stretches[-1].end))
     return stretches[best]._replace(start=start, end=end)
 
 
@@ -48,9 +48,10 @@ def best_seconds_in(stretch: Stretch, best: TimeRange | None) -> TimeRange:
 
     if best and stretch.start <= best[0] and best[1] <= stretch.end:
         return best
-    return _centred((stretch.start + stretch.end) / 2, BEST_SECONDS, (stretch.start, stretch.end))
+    return centred((stretch.start + stretch.end) / 2, BEST_SECONDS, (stretch.start, stretch.end))
 
 
-def _centred(middle: float, seconds: float, limits: TimeRange) -> TimeRange:
+def centred(middle: float, seconds: float, limits: TimeRange) -> TimeRange:
+    """A range of this length, as near to the middle as the limits allow, or else all that they hold."""
     start = max(limits[0], min(round(middle - seconds / 2, 3), limits[1] - seconds))
     return start, min(limits[1], start + seconds)

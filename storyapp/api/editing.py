@@ -1,7 +1,7 @@
 """A story and its edits. The editor page changes a story through these routes and no others."""
 
 from drf_spectacular.utils import OpenApiParameter, extend_schema
-from rest_framework import mixins, serializers, status, viewsets
+from rest_framework import mixins, serializers, viewsets
 from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -11,6 +11,7 @@ from compute.story import MAX_TITLE_LENGTH
 from storyapp.api.approval import ApprovalSerializer
 from storyapp.api.base import accepted, given, id_field, starts_job
 from storyapp.api.clips import ClipSerializer
+from storyapp.api.errors import ConflictSerializer
 from storyapp.api.previews import PreviewSerializer, SecondsField
 from storyapp.api.stories import FinishSerializer, FramingSerializer, StorySerializer
 from storyapp.models import Story, StoryVersion
@@ -18,7 +19,7 @@ from storyapp.services.editing.edits import LONGEST_NOTE, ROLES
 from storyapp.services.editing.previews import preview_of
 from storyapp.services.editing.render import start_render
 from storyapp.services.editing.swaps import alternatives_to, refill_story
-from storyapp.services.editing.versions import EditConflict, history, restore_version, save_edit
+from storyapp.services.editing.versions import history, restore_version, save_edit
 from storyapp.services.editing.words.swapping import swap_clip
 from storyapp.services.stories.another_cut import another_cut_request
 from storyapp.services.stories.ideation_jobs import start_ideation
@@ -81,12 +82,6 @@ class VersionSerializer(serializers.ModelSerializer[StoryVersion]):
         fields = ["number", "summary", "is_set_aside", "created_at"]
 
 
-class ConflictSerializer(serializers.Serializer[EditConflict]):
-    detail = serializers.CharField()
-    current = serializers.IntegerField(help_text="The version that the story stands at.")
-    set_aside = serializers.IntegerField(help_text="The version that holds the refused edit.")
-
-
 VERSION = OpenApiParameter("version", int, description="A version's number. The default is the current one.")
 SAVED = {200: StorySerializer, 409: ConflictSerializer}
 
@@ -94,11 +89,6 @@ SAVED = {200: StorySerializer, 409: ConflictSerializer}
 class StoryViewSet(mixins.RetrieveModelMixin, viewsets.GenericViewSet[Story]):
     queryset = Story.objects.with_current()
     serializer_class = StorySerializer
-
-    def handle_exception(self, exc: Exception) -> Response:
-        if isinstance(exc, EditConflict):
-            return Response(ConflictSerializer(exc).data, status.HTTP_409_CONFLICT)
-        return super().handle_exception(exc)
 
     @extend_schema(request=EditSerializer, responses=SAVED)
     @action(detail=True, methods=["post"])

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from drf_spectacular.utils import extend_schema
-from rest_framework import generics, serializers, status, viewsets
+from rest_framework import generics, serializers, viewsets
 from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -96,8 +96,4 @@ class EventViewSet(viewsets.GenericViewSet[Any]):
         return self._changed(event_marks.unmerge_event, EventChangeSerializer)
 
     def _changed(self, change: Callable[..., TimelineEvent], body: type[EventChangeSerializer]) -> Response:
-        try:
-            event = change(self.get_object(), **given(body, self.request))
-        except event_marks.EventChanged as error:
-            return Response({"detail": str(error)}, status.HTTP_409_CONFLICT)
-        return Response(EventSerializer(event).data)
+        return Response(EventSerializer(change(self.get_object(), **given(body, self.request))).data)

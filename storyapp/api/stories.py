@@ -49,7 +49,7 @@ class FinishSerializer(serializers.Serializer[Finish]):
     fit = serializers.ChoiceField(list(FITS), required=False, help_text="For clips of another shape.")
     dissolves = serializers.BooleanField(required=False)
     title_card = serializers.BooleanField(required=False)
-    captions = serializers.BooleanField(required=False, help_text="Burn the narration into the picture.")
+    captions = serializers.BooleanField(required=False, help_text="Burn in the speech and the narration.")
     subtitle = serializers.CharField(
         required=False,
         allow_blank=True,

@@ -12,12 +12,11 @@ from rest_framework.views import APIView
 from compute.arc.trims import default_trim
 from compute.speech.transcript import Word
 from storyapp.api.base import given
-from storyapp.api.editing import SAVED, VERSION, BaseSerializer, ConflictSerializer, PositionSerializer
+from storyapp.api.editing import SAVED, VERSION, BaseSerializer, PositionSerializer
 from storyapp.api.jobs import JobSerializer
 from storyapp.api.previews import RangeSerializer
 from storyapp.api.stories import StorySerializer
 from storyapp.services.editing.transcripts import Sentence, Transcript, transcript_of
-from storyapp.services.editing.versions import EditConflict
 from storyapp.services.editing.words.corrections import (
     LONGEST_CORRECTION,
     correct_transcript,
@@ -134,10 +133,7 @@ class StoryWords(APIView):
         """Save a version that is cut by those words. A cut in the middle makes two parts of the clip."""
         story, asked = visible_story(request, pk), given(WordsSerializer, request)
         ranges = [(each["start"], each["end"]) for each in asked.pop("ranges")]
-        try:
-            return Response(StorySerializer(edit_words(story, ranges=ranges, **asked)).data)
-        except EditConflict as conflict:
-            return Response(ConflictSerializer(conflict).data, 409)
+        return Response(StorySerializer(edit_words(story, ranges=ranges, **asked)).data)
 
 
 def _transcript(transcript: Transcript) -> Response:

@@ -45,6 +45,11 @@ def clips_by_id(collection: Collection, clip_ids: Iterable[int]) -> dict[int, Cl
     return clips
 
 
+def check_position(edit: Edit, position: int) -> None:
+    if position >= len(edit.clips):
+        raise UserError(f"The story has {len(edit.clips)} clips, so none is at position {position}.")
+
+
 def changed(edit: Edit, changes: Mapping[str, Any], collection: Collection) -> Edit:
     """Apply any of `title`, `clips` and `finish`. Whatever is left out, at any depth, stays as it is."""
     finish = replace(edit.finish, **changes.get("finish", {}))

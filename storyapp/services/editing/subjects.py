@@ -1,6 +1,5 @@
 """Finds the subjects that an edit's framing follows. Workers and commands do it; pages ask a worker."""
 
-import time
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import timedelta
@@ -22,13 +21,13 @@ from storyapp.services.media.originals import original_path, present_clips
 from storyapp.services.signals.assets import due_clips, ensure_signals
 from storyapp.services.signals.context import signal_context
 from storyapp.services.signals.store import stored_values
+from storyapp.services.waiting import wait_until
 
 # The exports that hold the framing.
 FRAMED_KINDS = {"film", "storyboard", "xml", "otio"}
 # So that a page that keeps asking does not repeat a job that failed.
 RETRY_AFTER = timedelta(minutes=1)
 WAIT_SECONDS = 20
-SECONDS_BETWEEN_LOOKS = 0.2
 
 
 def framed_segments(edit: Edit, clips: Mapping[int, Clip]) -> list[Segment]:
@@ -66,13 +65,14 @@ def request_subjects(edit: Edit, collection: Collection) -> Job | None:
 
 def await_subjects(edit: Edit, collection: Collection) -> None:
     """For a page that gives a file, which must not be framed otherwise than the film."""
-    deadline = time.monotonic() + WAIT_SECONDS
-    while job := request_subjects(edit, collection):
-        if job.state == JobState.FAILED:
+
+    def are_found() -> bool:
+        if (job := request_subjects(edit, collection)) and job.state == JobState.FAILED:
             raise UserError(job.error)
-        if time.monotonic() > deadline:
-            raise UserError("The clips' subjects are still being found. Try again in a moment.")
-        time.sleep(SECONDS_BETWEEN_LOOKS)
+        return job is None
+
+    if not wait_until(are_found, WAIT_SECONDS):
+        raise UserError("The clips' subjects are still being found. Try again in a moment.")
 
 
 def _due_ids(edit: Edit, collection: Collection) -> list[int]:

@@ -8,7 +8,7 @@ from compute.arc.trims import longest_trim, trim_limits, trim_to
 from compute.edit import Edit, Part
 from compute.errors import UserError
 from storyapp.models import Clip, Story
-from storyapp.services.editing.edits import clips_by_id
+from storyapp.services.editing.edits import check_position, clips_by_id
 from storyapp.services.editing.segments import linked_parts
 from storyapp.services.editing.suggestions import alternatives, event_suggester, refill
 from storyapp.services.editing.versions import save_edit, version_numbered
@@ -21,9 +21,8 @@ VERSIONS_REMEMBERED = 5
 
 
 def alternatives_to(story: Story, position: int) -> list[Clip]:
+    check_position(story.edit, position)
     clip_ids = story.edit.clip_ids
-    if position >= len(clip_ids):
-        raise UserError(f"The story has {len(clip_ids)} clips, so none is at position {position}.")
     if suggester := event_suggester(story):
         return clips_in_order(story.run.collection, suggester.alternatives(clip_ids, position)[:ALTERNATIVES])
     return alternatives(story.run.collection, clip_ids, position, ALTERNATIVES)

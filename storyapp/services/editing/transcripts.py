@@ -1,6 +1,5 @@
 """A clip's transcript: having it made, and reading it by sentence."""
 
-import time
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -17,10 +16,10 @@ from storyapp.models import Clip, Job, JobState, SourceState
 from storyapp.models.clip import LACKS_TRANSCRIPT
 from storyapp.services.signals.assets import ensure_signals
 from storyapp.services.signals.context import signal_context
+from storyapp.services.waiting import wait_until
 
 # A voiced range this long in which the model heard nothing is listed, so that a person can type its words.
 LEAST_WORDLESS_SECONDS = 1.0
-SECONDS_BETWEEN_LOOKS = 0.2
 
 
 class TranscriptPending(UserError):
@@ -103,11 +102,8 @@ def transcribe_clip(progress: Progress, clip_id: int) -> None:
 def await_transcripts(clip_ids: Sequence[int], seconds: float) -> None:
     """Has a worker make those that are missing, so that this process needs no model."""
     jobs = Job.objects.filter(pk__in=[job.pk for job in start_missing_transcripts(clip_ids)])
-    deadline = time.monotonic() + seconds
-    while jobs.filter(state__in=Job.UNFINISHED).exists():
-        if time.monotonic() >= deadline:
-            raise TranscriptPending("The speech in this story is still being transcribed. Try again soon.")
-        time.sleep(SECONDS_BETWEEN_LOOKS)
+    if not wait_until(lambda: not jobs.filter(state__in=Job.UNFINISHED).exists(), seconds):
+        raise TranscriptPending("The speech in this story is still being transcribed. Try again soon.")
     if failed := jobs.filter(state=JobState.FAILED).first():
         raise UserError(f"{failed.label} failed: {failed.error}")
     require_transcripts(clip_ids)

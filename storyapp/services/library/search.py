@@ -1,7 +1,6 @@
 """Puts clips in order of how well they match a phrase or another clip."""
 
 import os
-import time
 
 import numpy as np
 from django.db.models import QuerySet
@@ -19,9 +18,9 @@ from storyapp.services.signals.clip_fields import model_tags
 from storyapp.services.signals.context import signal_context
 from storyapp.services.signals.phrases import is_embedded, phrase_embeddings
 from storyapp.services.signals.store import stored_values, values_by_any_recipe
+from storyapp.services.waiting import wait_until
 
 LONGEST_QUERY = 300
-SECONDS_BETWEEN_LOOKS = 0.02
 
 
 def tidy_query(text: str) -> str:
@@ -89,12 +88,11 @@ def await_query(query: str, seconds: float) -> bool:
     jobs.filter(state__in=[JobState.DONE, JobState.CANCELLED]).delete()
     job = jobs.filter(arguments__query=query).first()
     job = job or enqueue(embed_query, "Searching", lane=Job.Lane.QUICK, query=query)
-    deadline = time.monotonic() + seconds
-    while not is_embedded(query) and time.monotonic() < deadline:
-        if failed := jobs.filter(pk=job.pk, state=JobState.FAILED).first():
-            failed.delete()
-            raise UserError(failed.error)
-        time.sleep(SECONDS_BETWEEN_LOOKS)
+    failures = jobs.filter(pk=job.pk, state=JobState.FAILED)
+    wait_until(lambda: is_embedded(query) or failures.exists(), seconds, interval=0.02)
+    if failed := failures.first():
+        failed.delete()
+        raise UserError(failed.error)
     return is_embedded(query)
 
 

@@ -4,12 +4,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from compute.edit import Edit, Part
-from compute.errors import UserError
 from compute.render.timeline import SLACK_SECONDS
 from compute.speech.transcript import TimeRange
 from compute.speech.word_cuts import merged
 from storyapp.models import Clip, Story
-from storyapp.services.editing.edits import LONGEST_NOTE, SHORTEST_SECONDS, clips_by_id
+from storyapp.services.editing.edits import LONGEST_NOTE, SHORTEST_SECONDS, check_position, clips_by_id
 from storyapp.services.editing.segments import segments_of
 
 # Where a cut takes a cutaway's start, the speaker shows for this long first. A briefer cutaway is dropped.
@@ -38,9 +37,8 @@ class Talk:
 
 
 def talk_at(story: Story, position: int) -> Talk:
+    check_position(story.edit, position)
     parts = story.edit.clips
-    if position >= len(parts):
-        raise UserError(f"The story has {len(parts)} clips, so none is at position {position}.")
     clips = clips_by_id(story.run.collection, story.edit.clip_ids)
     speaker, sounds = parts[0].id, dict[int, TimeRange]()
     for at, (part, segment) in enumerate(zip(parts, segments_of(parts, clips), strict=True)):
