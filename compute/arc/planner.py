@@ -9,7 +9,7 @@ import numpy as np
 from compute.arc.events.chapters import chapters_of
 from compute.arc.events.detection import find_events
 from compute.arc.events.episodes import ONE_SUBJECT
-from compute.arc.events.event import MOST, Event, in_shooting_order
+from compute.arc.events.event import MAIN_EVENT_FILES, MOST, Event, in_shooting_order
 from compute.arc.events.planner import EventPlanner
 from compute.arc.events.titles import date_range, event_title
 from compute.arc.talk.detection import all_talks, find_talks
@@ -24,8 +24,6 @@ from compute.models.phrases import PhraseEmbedder, phrase_vectors
 from compute.story import MIN_CLIPS, Brief, Steering, StoryPlan
 
 NO_STEERING = Steering()
-# An event of fewer files gets its film after those that span events.
-MAIN_EVENT_FILES = 6
 # One day of a trip gets a film of its own from this many clips.
 FULL_DAY_CLIPS = 12
 FEWEST_EVENTS_FOR_OVERVIEW = 3

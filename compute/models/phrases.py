@@ -9,7 +9,8 @@ import numpy as np
 from safetensors import safe_open
 from safetensors.numpy import save_file
 
-DEFAULT_VISUAL_MODEL = "google/siglip-base-patch16-224"
+from compute.models.pins import DEFAULT_VISUAL_MODEL
+
 # They would take the default model a minute to compute.
 SHIPPED = Path(__file__).with_suffix(".safetensors")
 BATCH_SIZE = 16

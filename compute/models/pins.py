@@ -6,6 +6,8 @@ signals that use the model, and make again what ships.
 
 from typing import NamedTuple
 
+DEFAULT_VISUAL_MODEL = "google/siglip-base-patch16-224"
+
 
 class Pin(NamedTuple):
     revision: str
@@ -13,7 +15,7 @@ class Pin(NamedTuple):
 
 
 PINS = {
-    "google/siglip-base-patch16-224": Pin("7fd15f0689c79d79e38b1c2e2e2370a7bf2761ed", 815_871_927),
+    DEFAULT_VISUAL_MODEL: Pin("7fd15f0689c79d79e38b1c2e2e2370a7bf2761ed", 815_871_927),
     "openai/whisper-base": Pin("e37978b90ca9030d5170a5c07aadb050351a65bb", 294_776_748),
     "facebook/dinov2-small": Pin("ed25f3a31f01632728cabb09d1542f84ab7b0056", 88_250_943),
     "facebook/dinov2-with-registers-small": Pin("0d9846e56b43a21fa46d7f3f5070f0506a5795a9", 88_257_637),

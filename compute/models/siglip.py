@@ -65,7 +65,7 @@ class PictureTower:
         squares = [each.convert("RGB").resize((side, side), Image.Resampling.BICUBIC) for each in pictures]
         weight, bias = self.patches
         count = side // PATCH
-        cells = torch.from_numpy(np.stack(squares)).view(-1, count, PATCH, count, PATCH, 3)
+        cells = torch.from_numpy(np.array(squares)).view(-1, count, PATCH, count, PATCH, 3)
         pixels = cells.permute(0, 1, 3, 5, 2, 4).reshape(len(squares), count**2, -1) / 127.5 - 1
         tokens = functional.linear(pixels.to(weight), weight.flatten(1), bias) + self.positions(count)
         for layer in self.layers:

@@ -12,7 +12,7 @@ from PIL import Image
 from compute.models import siglip
 from compute.models.device import best_device, best_dtype, falls_back_to_cpu, has_int8, kept_loaded
 from compute.models.hub import fetch_model
-from compute.models.phrases import DEFAULT_VISUAL_MODEL
+from compute.models.pins import DEFAULT_VISUAL_MODEL
 
 
 @falls_back_to_cpu

@@ -1,7 +1,6 @@
 """Develops RAW photos with LibRaw. Pillow and FFmpeg open many of them too, but show only their previews."""
 
 import struct
-import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -33,9 +32,6 @@ SENSOR_DATA = (32803, 34892)
 REDUCED_RESOLUTION = 1
 SIDEWAYS_FLIPS = (5, 6)
 SRGB_GAMMA = (2.4, 12.92)
-
-# OpenMP deadlocks only if it ran before the fork, and the process that forks workers decodes nothing.
-warnings.filterwarnings("ignore", "rawpy is being used in a process created by multiprocessing")
 
 
 def is_raw(path: Path) -> bool:

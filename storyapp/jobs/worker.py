@@ -29,8 +29,6 @@ def main() -> None:
     lane, name, pipe = sys.argv[1:]
     # Before any thread starts, since on Linux each has a priority of its own.
     os.nice(NICENESS)
-    # Lanes share the cores. A model's threads that spin while they wait then slow each other severalfold.
-    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
     threading.Thread(target=_exit_with_supervisor, args=[int(pipe)], daemon=True).start()
     write_as(name)
     try:

@@ -42,6 +42,8 @@ def main() -> None:
         print(USAGE)
         return
     os.environ["DJANGO_SETTINGS_MODULE"] = "storyapp.project.settings"
+    # For workers too. On shared cores, a model's threads that spin while they wait slow it severalfold.
+    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
     from django.core.management import execute_from_command_line
 
     try:

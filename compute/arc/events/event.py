@@ -17,6 +17,8 @@ HOUR = 3600
 DAY = 24 * HOUR
 # A place or a folder stands for an event if it holds this share of the clips.
 MOST = 0.85
+# An event of fewer files gets its film after those that span events.
+MAIN_EVENT_FILES = 6
 # Earlier hours belong to the evening before.
 DAY_BEGINS = timedelta(hours=4)
 

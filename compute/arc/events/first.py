@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from compute.arc.events.episodes import LONGEST_BREAK
+from compute.arc.events.event import MAIN_EVENT_FILES
 from compute.arc.events.linking import LONGEST_REST, OVERNIGHT
-from compute.arc.planner import MAIN_EVENT_FILES
 from compute.capture.names import natural_key
 
 # Work is counted in small photos, of which a file's bytes add one for each of these.

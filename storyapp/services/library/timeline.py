@@ -7,9 +7,8 @@ from functools import cached_property
 
 from compute.arc.content import Content
 from compute.arc.events.chapters import chapters_of
-from compute.arc.events.event import MOST, Event
+from compute.arc.events.event import MAIN_EVENT_FILES, MOST, Event
 from compute.arc.events.titles import date_range, event_title
-from compute.arc.planner import MAIN_EVENT_FILES
 from compute.errors import UserError
 from compute.files import content_key
 from compute.story import MIN_CLIPS

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from django.db import transaction
+from django.db.models import QuerySet
 
-from compute.arc.events.event import MOST
-from compute.arc.planner import MAIN_EVENT_FILES
+from compute.arc.events.event import MAIN_EVENT_FILES, MOST
 from compute.errors import UserError
 from compute.progress import Progress
 from storyapp.models import Collection, Run, Story
@@ -50,7 +50,7 @@ def make_early_film(collection: Collection, paths: Sequence[str], progress: Prog
 def join_early_film(run: Run) -> None:
     """It takes the place of this run's story of the same footage, if there is one, and is never changed."""
     for early in run.collection.early_stories:
-        repeats = run.stories.filter(pk=_repeat_of(early, run))
+        repeats = _repeats_of(early, run)
         with transaction.atomic():
             home = early.run
             # A person may have edited the repeat since.
@@ -74,8 +74,8 @@ def _replace(repeat: Story, early: Story) -> Run:
     return early.run if run.is_draft else run
 
 
-def _repeat_of(early: Story, run: Run) -> int | None:
-    """The id of the best story that was chosen from the same clips of the same event, from end to end."""
+def _repeats_of(early: Story, run: Run) -> QuerySet[Story]:
+    """At most one: the best story that was chosen from the same clips of the same event, from end to end."""
     shots = _proposed_ids(early)
     read = {*shots, *early.run.unused_clips.values_list("pk", flat=True)}
     events = collection_events(run.collection, signal_context())
@@ -86,8 +86,8 @@ def _repeat_of(early: Story, run: Run) -> int | None:
         places = [order.index(pk) for pk in story.edit.clip_ids if pk in told]
         spanned = shots.intersection(order[min(places) : max(places) + 1] if places else [])
         if len(places) >= MOST * len(story.edit.clip_ids) and len(spanned) >= SPANNED_SHARE * len(shots):
-            return story.pk
-    return None
+            return run.stories.filter(pk=story.pk)
+    return run.stories.none()
 
 
 def _proposed_ids(story: Story) -> set[int]:
