@@ -184,6 +184,7 @@ SPECTACULAR_SETTINGS = {
     "SCHEMA_PATH_PREFIX": "/api/",
     "ENUM_NAME_OVERRIDES": {
         "VideoRoleEnum": "studies.models.Role",
+        "JobStateEnum": "storyapp.models.JobState",
         "StyleEnum": "compute.render.finishing.styles.STYLE_KEYS",
         "StudyStyleEnum": "studies.services.design.finishes.STYLE_KEYS",
     },
