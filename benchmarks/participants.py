@@ -100,7 +100,7 @@ def main() -> None:
             crowd.measure(QUIET)
             with slow_downloads(port, large_video):
                 crowd.measure(SLOW)
-            start_ingest(Collection.objects.create(name="Album"), [album])
+            start_ingest(Collection.objects.create(name="Album"), [album, album.parents[1] / "events"])
             crowd.measure(ANALYSING)
             assert Job.objects.filter(state="running").exists(), "The analysis was not running."
         finally:
