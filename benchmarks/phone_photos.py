@@ -106,6 +106,8 @@ def main() -> None:
     parser.add_argument("count", nargs="?", type=int, default=PHOTOS)
     parser.add_argument("--tuning", action="store_true")
     options = parser.parse_args()
+    # As the command does. The peer gets it too.
+    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
     count, albums = options.count, TUNING if options.tuning else HELD_OUT
     jpegs, heics = (
         phone_album(count, ".JPG", albums),
