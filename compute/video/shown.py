@@ -20,18 +20,25 @@ def with_shown(
     """Each packet, with whether its frame may show at one of the ascending times.
 
     A frame shows until the next one starts. A packet's own duration is no guide where the rate varies.
+    After the last that is needed comes an empty packet, which drains the decoder.
     """
     waiting: deque[tuple[av.Packet | None, float | None]] = deque()
     starts: deque[float] = deque(maxlen=2 * MAX_REORDERING + 1)
+    has_key_frame = False
     for packet in chain(packets, repeat(None, MAX_REORDERING)):
         start = None if packet is None or packet.pts is None else video.seconds(video.stream, packet.pts)
         waiting.append((packet, start))
         if packet is not None and start is not None and not packet.is_discard:
             starts.append(start)
-        if len(waiting) > MAX_REORDERING:
-            oldest, start = waiting.popleft()
-            if oldest is not None:
-                yield oldest, start is None or _is_shown(start, starts, times)
+        if len(waiting) <= MAX_REORDERING:
+            continue
+        if has_key_frame and min(starts, default=math.inf) <= times[-1] < min(at or 0 for _, at in waiting):
+            yield av.Packet(), True
+            return
+        oldest, start = waiting.popleft()
+        if oldest is not None:
+            has_key_frame |= oldest.is_keyframe
+            yield oldest, start is None or _is_shown(start, starts, times)
 
 
 def _is_shown(start: float, starts: Sequence[float], times: Sequence[float]) -> bool:
