@@ -10,6 +10,7 @@ from compute.progress import silent
 from compute.testing.media import read_pictures, scene
 from storyapp.models import Job, JobState, SignalValue, Story
 from storyapp.services.editing.subjects import await_subjects
+from storyapp.services.editing.timelines import timeline_of
 from storyapp.services.library.ingest import add_files
 
 
@@ -66,6 +67,24 @@ def test_the_preview_asks_for_the_subjects_that_a_new_shape_needs(ask, preview, 
     assert [preview()["is_framing_pending"] for _ in range(2)] == [True, False]
     found = SignalValue.objects.filter(name="subject").values_list("clip", flat=True)
     assert sorted(found) == sorted(story.edit.clip_ids)
+
+
+@pytest.mark.model
+def test_only_the_seconds_that_show_are_searched_for_a_subject(ask, preview, story, clips):
+    def searched_after(base, start, end):
+        part = {"id": clips["red"].pk, "start": start, "end": end}
+        ask("edit", base=base, clips=[part], finish={"fit": "crop", "shape": "9:16"})
+        preview()
+        assert not preview()["is_framing_pending"]
+        [segment] = timeline_of(Story.objects.with_current().get().edit, story.run.collection).segments
+        return segment.subject[0].time, segment.subject[-1].time
+
+    first = searched_after(1, 0.2, 1)
+    assert first == pytest.approx((0.2, 1), abs=0.1)
+    assert searched_after(2, 0, 1.2) == first
+    assert searched_after(3, 0, clips["red"].end) == pytest.approx((0, clips["red"].end), abs=0.1)
+    assert searched_after(4, 0.2, 1) == first
+    assert SignalValue.objects.filter(name="subject").count() == 2
 
 
 def test_a_job_that_failed_is_not_repeated_and_no_misframed_file_is_given(ask, story, admin_client):

@@ -26,6 +26,14 @@ def stored_values(signal: Signal[Value], clips: Iterable[Clip], context: SignalC
     }
 
 
+def values_of_any_excerpt(
+    signal: Signal[Value], clips: Iterable[Clip], context: SignalContext
+) -> list[tuple[int, Value]]:
+    """Each with its clip's id, oldest first. For no more clips than a story has."""
+    rows = _rows(signal, signal.recipe(context)).filter(clip__in=list(clips)).order_by("pk")
+    return [(pk, signal.codec.decode(bytes(value))) for pk, value in rows.values_list("clip_id", "value")]
+
+
 def values_by_any_recipe(signal: Signal[Value], clips: QuerySet[Clip]) -> list[tuple[int, Value]]:
     rows = SignalValue.objects.filter(name=signal.name, clip__in=clips, excerpt_key="")
     return [(pk, signal.codec.decode(bytes(value))) for pk, value in rows.values_list("clip_id", "value")]
