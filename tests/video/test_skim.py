@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from compute.errors import UserError
 from compute.excerpt import Excerpt
 from compute.speech.transcript import Speech
 from compute.testing.media import distance, flat, scene, write_frames, write_video
@@ -80,7 +81,7 @@ class TestSkimming:
         wide = np.hstack([scene((160, 96), hue, seed) for seed, hue in enumerate(hues)])
         whip = [wide[:, 5 * index :][:, :160] for index in range(420)]
         path = write_frames(tmp_path / "a.mp4", whip + [whip[-1]] * 210 + pan(1, 90), **REGULAR)
-        assert decoded_seconds(path) & set(range(14)) <= {0, 1, 2, 3}
+        assert len(decoded_seconds(path) & set(range(3, 14))) <= 3
         assert frame_ranges(path)[-1] == (630, 720)
 
     @settings(max_examples=12)
@@ -118,6 +119,15 @@ class TestSkimming:
         path = write_video(tmp_path / "a.mp4", seconds=24, fps=FPS, **REGULAR)
         assert next(scan(path)).end % 1 == 0
         assert 10.3 < next(scan(path, Speech([(0, 10.3), (10.7, 24)]))).end < 10.7
+
+    def test_damage_that_takes_a_key_frame_is_refused(self, tmp_path):
+        path = write_frames(tmp_path / "a.mp4", pan(1, 300), **REGULAR)
+        with av.open(path) as file:
+            first, last = (file.streams.video[0].index_entries[at].pos for at in (140, 170))
+        data = path.read_bytes()
+        path.write_bytes(data[:first] + b"\xff" * (last - first) + data[last:])
+        with pytest.raises(UserError, match="damaged"):
+            list(scan(path))
 
     def test_a_trimmed_video_that_starts_after_a_key_frame_is_read_from_its_start(self, tmp_path):
         whole = write_frames(tmp_path / "a.mp4", pan(1, 25) + pan(2, 200), **REGULAR)

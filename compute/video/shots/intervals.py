@@ -8,10 +8,12 @@ import numpy as np
 
 from compute.video.key_frames import MAX_INTERVAL_SECONDS
 from compute.video.shots.boundaries import SampleRange, find_shots
-from compute.video.shots.samples import Sample, dissimilarity
+from compute.video.shots.samples import FLAT_CONTRAST, Sample, dissimilarity
 
 # A moving camera keeps its colours from one key frame to the next. A cut, fade or dissolve changes them.
 MAX_COLOUR_DISTANCE = 0.4
+# A dark picture keeps its colours as it fades, but not its contrast. This is the logarithm of a ratio.
+MAX_CONTRAST_CHANGE = 0.2
 # The bins and ranges of Y, U and V.
 BINS, RANGES = [8, 16, 16], [0, 256, 64, 192, 64, 192]
 # A cut within one place keeps them too, but changes the view far more than the interval before it did.
@@ -21,6 +23,8 @@ MOTION_MARGIN = 1.25
 # Of the intervals remembered, the latest may hold the start of a dissolve, and do not count as motion.
 RECENT_INTERVALS, UNSETTLED_INTERVALS = 6, 2
 WATCHED_SECONDS = 6.0
+# An interval this much longer than any before may have lost a damaged key frame.
+MAX_GROWTH = 1.6
 
 
 class IntervalScreen:
@@ -28,9 +32,9 @@ class IntervalScreen:
 
     def __init__(self, suspects: list[float]) -> None:
         self.suspects = suspects
-        self.changes = deque([np.zeros(2)] * RECENT_INTERVALS, RECENT_INTERVALS)
+        self.changes = deque([np.zeros(3)] * RECENT_INTERVALS, RECENT_INTERVALS)
         self.samples: deque[Sample] = deque()
-        self.is_edited = False
+        self.is_edited, self.longest = False, 0.0
 
     def watch(self, sample: Sample) -> None:
         self.samples.append(sample)
@@ -40,18 +44,24 @@ class IntervalScreen:
     def can_skip(self, one: Sample, other: Sample) -> bool:
         if self.samples and not self.is_edited:
             self.is_edited = list(find_shots(list(self.samples))) != [SampleRange(0, len(self.samples))]
-        limits = np.array([MAX_COLOUR_DISTANCE, max(MAX_DISSIMILARITY, MAX_RISE * self.changes[-1][1])])
+        view_limit = max(MAX_DISSIMILARITY, MAX_RISE * self.changes[-1][0])
+        limits = np.array([view_limit, MAX_COLOUR_DISTANCE, MAX_CONTRAST_CHANGE])
         if not self.is_edited:
             motion = np.max(list(self.changes)[:-UNSETTLED_INTERVALS], axis=0)
             limits = np.maximum(limits, MOTION_MARGIN * motion)
-        self.changes.append(np.array([_colour_distance(one, other), dissimilarity(one, other)]))
+        self.changes.append(_changes(one, other))
         is_suspect = bisect(self.suspects, one.start) < bisect(self.suspects, other.start)
-        is_short = other.start - one.start <= MAX_INTERVAL_SECONDS
+        seconds = other.start - one.start
+        is_short = seconds <= min(MAX_INTERVAL_SECONDS, MAX_GROWTH * (self.longest or seconds))
+        self.longest = max(self.longest, seconds)
         return is_short and not is_suspect and bool((self.changes[-1] <= limits).all())
 
 
-def _colour_distance(one: Sample, other: Sample) -> float:
-    return cv2.compareHist(_colours(one), _colours(other), cv2.HISTCMP_HELLINGER)
+def _changes(one: Sample, other: Sample) -> np.ndarray:
+    """Of the view, the colours and the contrast."""
+    colours = cv2.compareHist(_colours(one), _colours(other), cv2.HISTCMP_HELLINGER)
+    contrast = abs(np.log((one.contrast + FLAT_CONTRAST) / (other.contrast + FLAT_CONTRAST)))
+    return np.array([dissimilarity(one, other), colours, contrast])
 
 
 def _colours(sample: Sample) -> np.ndarray:

@@ -57,7 +57,7 @@ def _ids(user: Visitor, model: type[Owned]) -> QuerySet:
 
 @cache
 def _paths_to_owned(model: type[Model]) -> list[tuple[str, type[Owned]]]:
-    """The shortest lookup prefix that leads to each kind of owned owned above the model."""
+    """The shortest lookup prefix that leads to each kind of `Owned` row above the model."""
     shortest: dict[type[Owned], str] = {}
     for path, owned in sorted(_paths_up(model, ()), key=lambda found: found[0].count("__")):
         shortest.setdefault(owned, path)
