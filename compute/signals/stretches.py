@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from functools import partial
-from itertools import groupby
+from itertools import groupby, pairwise
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -58,20 +59,36 @@ def _stretches(asset: Asset, context: SignalContext) -> list[Stretch]:
 def _frames(asset: Asset) -> tuple[list[float], list["Image.Image"]]:
     from PIL import Image
 
-    from compute.video.decode import pictures_at, read_key_pictures, read_pictures
+    from compute.video.decode import pictures_at, read_pictures
     from compute.video.key_frames import suspected_cuts
 
-    excerpt = asset.excerpt
-    if excerpt.seconds <= LONG_SECONDS:
-        step = 2 if excerpt.seconds < SHORT_SECONDS else 1
-        return frame_times(excerpt.start, excerpt.end)[::step], list(map(Image.open, asset.frames[::step]))
-    times = frame_times(excerpt.start, excerpt.end, LONG_FRAME_COUNT)
-    if suspected_cuts(excerpt.path) is None:
-        reading = read_pictures(excerpt.path, times[0], fast=True)
-    else:
-        reading = read_key_pictures(excerpt.path, excerpt.start)
-    with closing(reading) as pictures:
-        return times, [picture.image(FRAME_SIDE) for picture in pictures_at(pictures, times)]
+    excerpt, step = asset.excerpt, 2 if asset.excerpt.seconds < SHORT_SECONDS else 1
+    if excerpt.seconds > LONG_SECONDS and suspected_cuts(excerpt.path) is None:
+        times = frame_times(excerpt.start, excerpt.end, LONG_FRAME_COUNT)
+        with closing(read_pictures(excerpt.path, times[0], fast=True)) as pictures:
+            return times, [picture.image(FRAME_SIDE) for picture in pictures_at(pictures, times)]
+    times = frame_times(excerpt.start, excerpt.end)[::step]
+    frames: list[Image.Image] = list(map(Image.open, asset.frames[::step]))
+    return (
+        _with_key_frames(excerpt.path, times, frames) if excerpt.seconds > LONG_SECONDS else (times, frames)
+    )
+
+
+def _with_key_frames(
+    path: Path, times: list[float], frames: list["Image.Image"]
+) -> tuple[list[float], list["Image.Image"]]:
+    """Adds one between each two, since a large video is too slow to decode again."""
+    from compute.video.decode import read_key_pictures
+
+    found = [(times[0], frames[0])]
+    for (earlier, later), (before, after) in zip(pairwise(times), pairwise(frames), strict=True):
+        start = earlier + (later - earlier) / 3
+        with closing(read_key_pictures(path, start)) as pictures:
+            key = next(pictures, None)
+        # The middle frame must stay in the middle.
+        found += [(key.start, key.image(FRAME_SIDE)) if key and key.start < later else (start, before)]
+        found += [(later, after)]
+    return [time for time, _ in found], [frame for _, frame in found]
 
 
 def _distinct_pictures(

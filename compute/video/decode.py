@@ -67,7 +67,7 @@ def read_key_pictures(path: Path, start: float) -> Generator[Picture, None, None
     with open_video(path) as video:
         if start > 0:
             video.seek(start + TIME_SLACK)
-        yield from (each for each in _pictures(video, _key_frames(video)) if each.start >= start - TIME_SLACK)
+        yield from _pictures(video, _key_frames(video, start))
 
 
 def pictures_at(pictures: Iterator[Picture], times: Iterable[float]) -> Iterator[Picture]:
@@ -164,11 +164,13 @@ def _packets(
     )
 
 
-def _key_frames(video: VideoFile) -> Iterator[av.VideoFrame]:
+def _key_frames(video: VideoFile, start: float) -> Iterator[av.VideoFrame]:
     decoder = video.stream.codec_context
     decoder.thread_type, decoder.options = "SLICE", DECODER_OPTIONS | FAST_OPTIONS
     # Asked to discard the other packets itself, the MP4 demuxer gives these the wrong times.
-    for packet in filter(lambda packet: packet.is_keyframe, video.container.demux(video.stream)):
+    for packet in video.container.demux(video.stream):
+        if not packet.is_keyframe or video.seconds(video.stream, packet.pts or 0) < start - TIME_SLACK:
+            continue
         # Each alone, since a decoder that misses the frames between them loses their order.
         with suppress(av.InvalidDataError):
             for frame in [*decoder.decode(packet), *decoder.decode(None)]:

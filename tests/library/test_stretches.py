@@ -92,3 +92,17 @@ def test_a_late_subject_is_found_and_shown(collection, folder, test_data):
     assert default_trim(late)[0] >= 11.5
     parts = [part for story in draft_stories(collection, silent).stories.all() for part in story.edit.clips]
     assert [part.start >= 11.5 for part in parts if part.id == late.pk] == [True]
+
+
+@pytest.mark.model
+def test_a_large_video_is_looked_through_by_its_key_frames(collection, folder, monkeypatch):
+    monkeypatch.setattr("compute.video.key_frames.MIN_PIXELS", 0)
+    view = scene((320, 180))
+    # The stored frames are at 4.8 s and 8 s. The disc grows and shrinks, so that it makes no cut.
+    radii = np.interp(np.arange(16 * 30) / 30, [4.9, 5.9, 6.9, 7.9], [0, 60, 60, 0]).astype(int).tolist()
+    pictures = [cv2.circle(view.copy(), (160, 90), radius, (250, 140, 20), -1) for radius in radii]
+    path = write_frames(folder / "a.mp4", pictures, options={"x264-params": "keyint=30:scenecut=0"})
+    clips = ingest(collection, [path], silent).clips
+
+    [[before, visited, after]] = stored_values(STRETCHES, clips, signal_context()).values()
+    assert (before.start, visited.start, visited.end, after.end) == (0, 6, 6, 16)
