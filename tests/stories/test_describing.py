@@ -1,8 +1,10 @@
 """Descriptions are written only when asked for, and a model's size is said before it is downloaded."""
 
 import json
+from importlib import import_module
 
 import pytest
+from django.apps import apps
 from django.core.management import call_command
 from django.urls import reverse
 
@@ -42,6 +44,7 @@ def test_footage_becomes_a_film_without_the_caption_or_language_model(db, footag
 
     assert result["stories"][0]["clips"]
     assert set(collection.clips.values_list("description", flat=True)) == {""}
+    assert not any("no/such/model" in run.model_names.values() for run in collection.runs.all())
     assert not Job.objects.exclude(state="done").exists()
 
 
@@ -111,3 +114,19 @@ def test_a_command_gives_the_whole_size_first(undescribed, default_models, capsy
         call_command("clips", "--collection=Trip", "--tag")
 
     assert capsys.readouterr().err.startswith("This downloads 5.5 GB of models")
+
+
+def test_an_upgrade_keeps_short_descriptions_and_resumes_no_describing(collection):
+    migration = import_module("storyapp.migrations.0023_descriptions_on_demand")
+    both, short = collection.clips.all()[:2]
+    for clip, name in [(both, "description"), (both, "short-description"), (short, "short-description")]:
+        clip.signal_values.create(name=name, recipe="same", value=b'"A boat."')
+    job = Job.objects.create(task="describe-library", collection=collection)
+    job.subtasks.create(task="compute-signal")
+
+    migration.merge_short_descriptions(apps, None)
+    migration.stop_describing_unasked(apps, None)
+
+    for clip in (both, short):
+        assert [each.name for each in clip.signal_values.filter(recipe="same")] == ["description"]
+    assert [each.task for each in Job.objects.all()] == ["transcribe-library"]

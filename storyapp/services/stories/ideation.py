@@ -22,6 +22,7 @@ from compute.signals.transcript import TRANSCRIPT
 from compute.signals.voice import VOICE
 from storyapp.models import Clip, Collection, Run, Source, Trace
 from storyapp.services.library.events import collection_events
+from storyapp.services.llm.remote import is_remote
 from storyapp.services.media.originals import verify_originals
 from storyapp.services.signals.assets import as_assets, ensure_signals, transcriber
 from storyapp.services.signals.context import signal_context
@@ -114,6 +115,8 @@ def _record(request: IdeationRequest, assistant: Assistant) -> dict[str, Any]:
     steered |= {"pace": request.pace} if request.pace != 1 else {}
     signals = method_named(request.method).signals
     sentences = {"sentences": SENTENCE_MODEL} if DESCRIPTION in signals else {}
+    # Otherwise the local ones do not run.
+    is_assisted = DESCRIPTION in signals or request.brief.narrate or is_remote()
     return {
         "kind": Run.Kind.IDEATION,
         "method": request.method,
@@ -121,7 +124,7 @@ def _record(request: IdeationRequest, assistant: Assistant) -> dict[str, Any]:
         "seed": request.seed,
         "options": request.checked_options().model_dump() | steered,
         "model_names": {
-            **assistant.model_names,
+            **(assistant.model_names if is_assisted else {}),
             **model_names([*signals, TRANSCRIPT], signal_context(assistant=assistant)),
             **sentences,
         },
