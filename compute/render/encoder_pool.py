@@ -13,14 +13,16 @@ ResultT = TypeVar("ResultT")
 
 # Each holds a decoder and an encoder, so more would cost memory.
 WORKERS = 2
-# With one thread each, a core would be idle while the last task runs.
-MIN_CODEC_THREADS, MAX_CODEC_THREADS = 2, 8
-AUTOMATIC = 0
+# With one thread each, a core would be idle while the last task runs. More than four would wait for the
+# thread that scales the frames, and at 4K each holds about 50 MB.
+MIN_CODEC_THREADS, MAX_CODEC_THREADS = 2, 4
 
 
 def codec_threads(task_count: int) -> int:
-    share = (os.cpu_count() or 1) // WORKERS
-    return AUTOMATIC if task_count == 1 else max(MIN_CODEC_THREADS, min(share, MAX_CODEC_THREADS))
+    cores = os.cpu_count() or 1
+    if task_count == 1:
+        return min(cores + 1, WORKERS * MAX_CODEC_THREADS)
+    return max(MIN_CODEC_THREADS, min(cores // WORKERS, MAX_CODEC_THREADS))
 
 
 @dataclass(frozen=True)

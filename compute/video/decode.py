@@ -30,6 +30,8 @@ INTERLACED = (2, 3, 4, 5)
 # A skipped frame still occupies a frame thread, so one thread per core leaves the cores half idle.
 MAX_FAST_THREADS = 16
 MAX_BUFFERED_PIXELS = 8 * 3840 * 2160
+# For smaller frames, a further thread costs more than it saves.
+PIXELS_A_THREAD = 1280 * 720
 MAX_CONSECUTIVE_BAD_PACKETS = 15
 MAX_BACKWARD_JUMP_SECONDS = 1.0
 # For a picture nearer than this, decoding on is quicker than seeking.
@@ -48,7 +50,8 @@ def read_pictures(
     preroll = 0.0
     while True:
         with open_video(path) as video:
-            video.stream.thread_count = threads
+            useful = math.ceil(video.stream.width * video.stream.height / PIXELS_A_THREAD)
+            video.stream.thread_count = threads if fast else min(threads, useful)
             is_from_start = start - preroll <= 0
             if not is_from_start:
                 video.seek(start - preroll + TIME_SLACK)

@@ -1,5 +1,7 @@
 """The `storyreel` command."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -44,6 +46,8 @@ def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "storyapp.project.settings"
     # For workers too. On shared cores, a model's threads that spin while they wait slow it severalfold.
     os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+    # Collecting the libraries' objects on the way out takes a second once a model is loaded.
+    atexit.register(gc.freeze)
     from django.core.management import execute_from_command_line
 
     try:

@@ -1,5 +1,3 @@
-import atexit
-import gc
 import shlex
 from argparse import ArgumentParser
 from pathlib import Path
@@ -46,8 +44,6 @@ class Command(StoryreelCommand):
         _add_mapping_options(parser, JUDGE, "how the judge's file is read")
 
     def run(self, **options: Any) -> dict[str, Any]:
-        # Collecting the libraries' objects on the way out would take a fifth of a small file's time.
-        atexit.register(gc.freeze)
         answers = _answers(options["files"], PEOPLE, options)
         judge = _answers([options["judge"]], JUDGE, options, answers) if options["judge"] else None
         self.analysis = analyse_files(answers, judge, **{name: options[name] for name in ANALYSIS_OPTIONS})
