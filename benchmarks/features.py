@@ -100,10 +100,7 @@ def uses(client: Client, world: SimpleNamespace) -> Iterator[Use]:
             get("api-story-alternatives", film, position=3),
             post("api-story-refill", film, base=1),
         ],
-        "storyline": [
-            get("api-story-alternatives", world.storyline, position=3),
-            post("api-story-refill", world.storyline, base=1),
-        ],
+        "storyline": [get("api-story-alternatives", world.storyline, position=3)],
         "speech": [
             *(get(route, talks, search=PHRASE) for route in ("library", "api-collection-clips")),
             *(get(route, speaker) for route in ("clip", "api-clip-transcript")),
