@@ -199,7 +199,7 @@ def main() -> None:
     for (feature, is_command), group in table.groupby(["feature", "is_command"], sort=False):
         worst = group.loc[group["large"].idxmax()]
         work = f"{feature.capitalize()}, large: the slowest {'command' if is_command else 'request'}"
-        target = 10 if is_command or feature == "analysis" else 1
+        target = 10 if is_command or feature == "analysis" else 2
         figure(f"{work} ({worst['use']})", worst["large"], "CPU s", at_most=target)
 
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
@@ -13,11 +14,13 @@ def identical_groups(stimuli: Iterable[Stimulus]) -> list[list[Stimulus]]:
     """Groups of two or more. Only files of equal size are read."""
     by_size, by_digest = defaultdict(list), defaultdict(list)
     for stimulus in stimuli:
-        if (path := stimulus.path) and path.exists():
-            by_size[path.stat().st_size].append((stimulus, path))
+        with suppress(FileNotFoundError):
+            if path := stimulus.path:
+                status = path.stat()
+                by_size[status.st_size].append((stimulus, path, status.st_ctime_ns))
     for files in by_size.values():
-        for stimulus, path in files if len(files) > 1 else ():
-            by_digest[_digest(path, path.stat().st_ctime_ns)].append(stimulus)
+        for stimulus, path, changed_ns in files if len(files) > 1 else ():
+            by_digest[_digest(path, changed_ns)].append(stimulus)
     return [group for group in by_digest.values() if len(group) > 1]
 
 

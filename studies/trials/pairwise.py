@@ -56,7 +56,7 @@ class PairwiseKind(VoteKind):
     )
 
     def tasks(self, stimuli: Sequence[Stimulus]) -> list[Task]:
-        identical_to = _identical_to(stimuli)
+        identical_to = _identical_to(identical_groups(stimuli))
         return [
             task
             for role, group in grouped(stimuli, "role").items()
@@ -88,12 +88,12 @@ class PairwiseKind(VoteKind):
 
     def caveats(self, methods: Methods, real_tasks: Sequence[Task]) -> Iterator[str]:
         real = list(chain.from_iterable(methods.values()))
-        identical_to = _identical_to(real)
+        identical_to = _identical_to(identical := identical_groups(real))
         if count := sum(task.other in identical_to[task.one] for task in real_tasks):
             effect = f"Pairs that show one video twice, and whose votes say nothing about methods: {count}."
         else:
             effect = "Identical videos are not paired, so the results cover only where the methods differ."
-        if identical := identical_groups(real):
+        if identical:
             yield f"These made the same video: {described(identical)}. {effect}"
 
     def heading(self, trial: Trial) -> str:
@@ -141,9 +141,9 @@ def _vote(trial: Trial, criterion: Criterion, value: str) -> Comparison:
     return Comparison(trial=trial, criterion=criterion, a=a, b=b, winner=winner, strength=strength)
 
 
-def _identical_to(stimuli: Sequence[Stimulus]) -> dict[Stimulus, list[Stimulus]]:
+def _identical_to(groups: Sequence[list[Stimulus]]) -> dict[Stimulus, list[Stimulus]]:
     """For each video, those that are identical to it."""
-    return defaultdict(list, {each: group for group in identical_groups(stimuli) for each in group})
+    return defaultdict(list, {each: group for group in groups for each in group})
 
 
 def _linked_tasks(role: str, pairs: Sequence[Pair]) -> list[Task]:

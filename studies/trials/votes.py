@@ -1,6 +1,7 @@
 """What the kinds that compare videos share: every answer is stored as votes between two of them."""
 
 from collections.abc import Iterator, Sequence
+from itertools import combinations
 from typing import Any
 
 from django.db.models import Case, F, QuerySet, When
@@ -48,7 +49,8 @@ def unconnected(real: Sequence[Stimulus], real_tasks: Sequence[Task]) -> Iterato
     """A problem, if the tasks do not join all methods."""
     import networkx as nx
 
-    graph = nx.Graph([tuple(map(task.contender, pair.stimuli)) for task in real_tasks for pair in task.pairs])
+    contenders = (map(task.contender, task.stimuli) for task in real_tasks)
+    graph = nx.Graph([pair for names in contenders for pair in combinations(names, 2)])
     if len(methods := grouped(real, "method")) > 1:
         graph.add_nodes_from(list(methods))
     if len(groups := list(nx.connected_components(graph))) > 1:

@@ -9,10 +9,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from compute.arc.events.detection import find_events
-from compute.arc.events.event import DAY, HOUR, Event, EventMark
+from compute.arc.events.event import Event, EventMark
 from compute.arc.events.folders import given_name
 from compute.arc.planner import Planner
 from compute.asset import Place
+from compute.capture.record import DAY, HOUR
 from compute.errors import UserError
 from compute.excerpt import Excerpt
 from compute.models.phrases import phrase_vectors

@@ -6,9 +6,10 @@ from itertools import pairwise
 import numpy as np
 
 from compute.arc.events.episodes import LONGEST_BREAK
-from compute.arc.events.event import HOUR, Event, local_time
+from compute.arc.events.event import Event, local_time
 from compute.arc.events.titles import date_range
 from compute.asset import Asset
+from compute.capture.record import HOUR
 
 MOST_DAYS_NUMBERED = 21
 MOST_STAGES = 8

@@ -7,9 +7,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from compute.arc.events.event import HOUR, Event, in_shooting_order, shooting_order
+from compute.arc.events.event import Event, in_shooting_order, shooting_order
 from compute.arc.events.folders import given_name
 from compute.asset import Asset
+from compute.capture.record import HOUR
 from compute.story import MIN_CLIPS
 
 LONGEST_BREAK = 5 * HOUR

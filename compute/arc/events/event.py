@@ -13,8 +13,6 @@ import numpy as np
 from compute.asset import Asset
 from compute.capture.names import natural_key
 
-HOUR = 3600
-DAY = 24 * HOUR
 # A place or a folder stands for an event if it holds this share of the clips.
 MOST = 0.85
 # An event of fewer files gets its film after those that span events.

@@ -7,7 +7,8 @@ from itertools import pairwise
 import numpy as np
 from scipy.cluster.hierarchy import DisjointSet
 
-from compute.arc.events.event import DAY, HOUR, Event
+from compute.arc.events.event import Event
+from compute.capture.record import DAY, HOUR
 
 OVERNIGHT = 40 * HOUR
 # A trip of several days may hold a few without pictures.

@@ -15,7 +15,7 @@ SAME_EVENT = timedelta(days=1)
 
 def record_places(study: Study) -> None:
     """They are kept with each video, since its clips may be deleted later."""
-    for stimulus in study.stimuli.all():
+    for stimulus in study.stimuli.exclude(clip_ids=[]):
         if (names := _place_names(stimulus.clip_ids)) - set(stimulus.place_names):
             stimulus.place_names = sorted(names.union(stimulus.place_names))
             stimulus.save(update_fields=["place_names"])
