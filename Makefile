@@ -24,10 +24,10 @@ check: $(TOOLS)
 
 quick-tests: $(TOOLS)
 	OMP_NUM_THREADS=1 HF_HUB_OFFLINE=1 HF_HUB_CACHE=.venv/no-models \
-		$(BIN)/pytest --quiet --numprocesses 2 --dist loadfile -m "not (browser or model or slow)"
+		$(BIN)/pytest --quiet --numprocesses 2 -m "not (browser or model or slow)"
 
 test: $(TOOLS)
-	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses $(TEST_PROCESSES) --dist loadfile
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses $(TEST_PROCESSES)
 
 lint: $(TOOLS)
 	$(BIN)/ruff check .

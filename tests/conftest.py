@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 from pathlib import Path
@@ -15,15 +16,27 @@ from compute.testing.albums import album
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40)
 hypothesis_settings.load_profile("seeded")
 
+# At Python's default, a quarter of the time of importing and migrating goes to collecting.
+gc.set_threshold(10_000)
 
 BROWSER_FIXTURES = {"browser", "other_browser"}
 
 
-@pytest.hookimpl(tryfirst=True)
-def pytest_collection_modifyitems(items):
+@pytest.hookimpl(wrapper=True)
+def pytest_collection_modifyitems(config, items):
     for item in items:
         if BROWSER_FIXTURES.intersection(item.fixturenames):
             item.add_marker("browser")
+    yield
+    if hasattr(config, "workerinput"):
+        put_long_files_first(items)
+
+
+def put_long_files_first(items):
+    """So that no process is left with a long file while the others have finished."""
+    for marker in ("slow", "model", "browser"):
+        files = {item.path for item in items if item.get_closest_marker(marker)}
+        items.sort(key=lambda item: item.path not in files)
 
 
 @pytest.hookimpl(wrapper=True)
@@ -51,11 +64,18 @@ def test_data():
 
 
 @pytest.fixture(scope="session")
-def browser():
+def chromium():
     names = ("chromium", "chromium-browser", "google-chrome")
     executable = next(filter(None, map(shutil.which, names)), None)
     if not executable:
         pytest.skip("needs Chromium or Chrome on PATH")
+    return executable
+
+
+@pytest.fixture(scope="session")
+def browser(chromium):
+    # The same engine without Chromium's own windows, in half the processor time.
+    executable = shutil.which("chromium-headless-shell") or chromium
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=executable, args=["--disable-quic"])
 

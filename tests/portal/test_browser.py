@@ -191,11 +191,10 @@ def test_an_answer_whose_reply_was_lost_is_stored_once(on_second_video):
     assert Rating.objects.count() == 6
 
 
-def test_blocked_cookies_and_storage_change_nothing(browser, link, tmp_path):
+def test_blocked_cookies_and_storage_change_nothing(browser, chromium, link, tmp_path):
     profile = tmp_path / "Default"
     profile.mkdir()
     (profile / "Preferences").write_text('{"profile": {"default_content_setting_values": {"cookies": 2}}}')
-    chromium = browser.new_browser_cdp_session().send("SystemInfo.getInfo")["commandLine"].split()[0]
     with browser.browser_type.launch_persistent_context(tmp_path, executable_path=chromium) as context:
         page = context.new_page()
         page.goto(link)
