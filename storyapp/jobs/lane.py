@@ -10,6 +10,8 @@ from contextlib import suppress
 
 from django.utils.text import slugify
 
+from storyapp.jobs.recovery import LEASE
+
 
 class LaneProcess:
     # A new interpreter, since a fork is unsafe on macOS.
@@ -19,13 +21,19 @@ class LaneProcess:
         self.lane = lane
         self.name = f"{slugify(socket.gethostname())[:60]}-{lane}-{secrets.token_hex(4)}"
         read_end, self._pipe = os.pipe()
+        os.set_blocking(self._pipe, False)
         self.process = subprocess.Popen(
-            [*self.command, lane, self.name, str(read_end)],
+            [*self.command, lane, self.name, str(read_end), str(LEASE.total_seconds())],
             stdin=subprocess.DEVNULL,
             pass_fds=[read_end],
             process_group=0,
         )
         os.close(read_end)
+
+    def renew_lease(self) -> None:
+        """Without this the worker ends itself, since its job may by then be running elsewhere."""
+        with suppress(BrokenPipeError, BlockingIOError):
+            os.write(self._pipe, b".")
 
     def kill(self) -> None:
         """A graceful shutdown would wait for the running job."""

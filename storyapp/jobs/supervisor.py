@@ -41,13 +41,20 @@ class Supervisor:
         for name, worker in list(self.live.items()):
             if lease_expired or worker.process.poll() is not None:
                 self._kill(name, crashed=not lease_expired)
-        recovery.send_heartbeat(list(self.live))
-        self.heartbeat_at = time.monotonic()
+        self._send_heartbeat()
         self._enforce_cancels()
         self._release()
         recovery.release_expired_leases()
         self._start_needed()
         recovery.dispatch_waiting_jobs()
+
+    def _send_heartbeat(self) -> None:
+        # Read first, since a heartbeat that waited for the network is already old.
+        sent_at = time.monotonic()
+        recovery.send_heartbeat(list(self.live))
+        self.heartbeat_at = sent_at
+        for worker in self.live.values():
+            worker.renew_lease()
 
     def _start_needed(self) -> None:
         """A lane takes no memory until its first job."""

@@ -1,10 +1,11 @@
-"""The process that runs one lane's jobs: `python -m storyapp.jobs.worker LANE NAME PIPE`.
+"""The process that runs one lane's jobs: `python -m storyapp.jobs.worker LANE NAME PIPE LEASE`.
 
 django-q2's own cluster forks, which is unsafe on macOS. So its three stages take turns in this one process.
 """
 
 import logging
 import os
+import select
 import signal
 import sys
 import threading
@@ -26,10 +27,10 @@ END_OF_QUEUE = "STOP"
 
 
 def main() -> None:
-    lane, name, pipe = sys.argv[1:]
+    lane, name, pipe, lease_seconds = sys.argv[1:]
     # Before any thread starts, since on Linux each has a priority of its own.
     os.nice(NICENESS)
-    threading.Thread(target=_exit_with_supervisor, args=[int(pipe)], daemon=True).start()
+    threading.Thread(target=_exit_with_lease, args=[int(pipe), float(lease_seconds)], daemon=True).start()
     write_as(name)
     try:
         django.setup()
@@ -67,9 +68,10 @@ def _run_jobs(lane: str) -> None:
             monitor(results, broker)
 
 
-def _exit_with_supervisor(pipe: int) -> None:
-    """The pipe closes however the supervisor ends."""
-    os.read(pipe, 1)
+def _exit_with_lease(pipe: int, seconds: float) -> None:
+    """The pipe closes however the supervisor ends, and falls silent while it cannot reach the database."""
+    while select.select([pipe], [], [], seconds)[0] and os.read(pipe, 1024):
+        pass
     _exit()
 
 

@@ -9,8 +9,15 @@ from compute.errors import UserError
 
 SQLITE_NAME = "storyreel.sqlite3"
 WEEK = 7 * 24 * 3600
-# A machine that disconnects in mid-transaction would otherwise block all the others for hours.
-IDLE_TRANSACTION_TIMEOUT = "120s"
+# Both ends drop a connection after 15 s without an answer, where TCP would wait for up to hours.
+KEEPALIVES = {"keepalives_idle": 5, "keepalives_interval": 5, "keepalives_count": 2}
+UNANSWERED_MS = 15_000
+SERVER_OPTIONS = {
+    **{f"tcp_{name}": value for name, value in KEEPALIVES.items()},
+    "tcp_user_timeout": UNANSWERED_MS,
+    # A process that hangs in mid-transaction blocks all the others.
+    "idle_in_transaction_session_timeout": "120s",
+}
 
 
 def database_settings(url: str, home: Path) -> dict[str, Any]:
@@ -42,7 +49,9 @@ def _postgres(url: str) -> dict[str, Any]:
         )
     defaults = {
         "connect_timeout": 10,
-        "options": f"-c idle_in_transaction_session_timeout={IDLE_TRANSACTION_TIMEOUT}",
+        **KEEPALIVES,
+        "tcp_user_timeout": UNANSWERED_MS,
+        "options": " ".join(f"-c {name}={value}" for name, value in SERVER_OPTIONS.items()),
     }
     options: Any = found.get("OPTIONS", {})
     return found | {"ENGINE": "storyapp.project.postgres", "OPTIONS": defaults | options}

@@ -61,6 +61,11 @@ def test_two_machines_cut_one_collection_and_a_kill_loses_and_repeats_nothing(st
     )
 
 
+def test_a_worker_without_the_shared_folder_is_refused(start_worker, admin_user, storyreel):
+    for _ in range(2):
+        assert "is not the web machine's data folder" in storyreel("worker").stderr
+
+
 def test_data_moves_to_postgresql_and_back(home, serve, storyreel, empty_postgres, monkeypatch):
     backup = home.with_name("all.tar")
     monkeypatch.setenv("DATABASE_URL", empty_postgres)

@@ -3,9 +3,12 @@
 import os
 import signal
 import socket
+import time
+from datetime import timedelta
 
 import pytest
 
+from storyapp.jobs.lane import LaneProcess
 from storyapp.jobs.queue import cancel
 from tests.serving.tasks import download, hold, process_id, put, start_child, starts, state, until
 
@@ -93,6 +96,18 @@ def test_a_killed_supervisor_leaves_neither_workers_nor_their_children(start_wor
     # They all share its output, which ends only when the last of them has.
     supervisor.communicate(timeout=30)
     assert supervisor.stdout.closed
+
+
+def test_a_worker_ends_itself_when_its_lease_is_not_renewed(start_worker, home, monkeypatch):
+    monkeypatch.setattr("storyapp.jobs.lane.LEASE", timedelta(seconds=1))
+    worker = LaneProcess("slow")
+    for _ in range(20):
+        worker.renew_lease()
+        time.sleep(0.1)
+    assert worker.process.poll() is None
+
+    assert worker.process.wait(30) == -signal.SIGKILL
+    worker.kill()
 
 
 def test_a_failed_download_fails_the_job_with_its_cause(start_worker, monkeypatch, tmp_path):

@@ -5,6 +5,7 @@ from typing import Any
 from storyapp.jobs.supervisor import Supervisor
 from storyapp.management.daemon import DaemonCommand
 from storyapp.models import Job
+from storyapp.services.storage.moving import require_shared_folder
 
 
 class Command(DaemonCommand):
@@ -21,6 +22,7 @@ class Command(DaemonCommand):
         parser.add_argument("--server", type=int, help=SUPPRESS)
 
     def handle(self, *args: Any, lane: list[str] | None, server: int | None, **options: Any) -> None:
+        require_shared_folder()
         self.prepare()
         if not server:
             self.announce("Storyreel is waiting for jobs.")

@@ -1,10 +1,12 @@
 """Lets the data folder be moved, copied or restored elsewhere, though rows hold absolute paths into it."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from django.conf import settings
-from django.db import transaction
+from django.contrib.auth.models import User
+from django.db import DatabaseError, connection, transaction
 from django.db.models import TextField, Value
 from django.db.models.functions import Concat, Substr
 
@@ -31,6 +33,18 @@ def follow_data_folder(*, may_have_moved: bool) -> None:
         _rewrite_paths(previous, current)
     with written_by_rename(marker) as scratch:
         scratch.write_text(current)
+
+
+def require_shared_folder() -> None:
+    """A worker with a folder of its own would write frames and films that no other machine can read."""
+    # A database that is new has no tables, and one that cannot be reached is reported when it is prepared.
+    with suppress(DatabaseError):
+        is_in_use = connection.vendor != "sqlite" and User.objects.exists()
+        if is_in_use and not Path(settings.DATA_ROOT, LOCATION_NAME).exists():
+            raise UserError(
+                f"{settings.DATA_ROOT} is not the web machine's data folder. "
+                "Mount that folder at the same path here, and name it in STORYREEL_HOME."
+            )
 
 
 def _location_from_uploads(current: str) -> str | None:
