@@ -7,23 +7,22 @@ import socket
 import subprocess
 import sys
 from contextlib import suppress
+from datetime import timedelta
 
 from django.utils.text import slugify
-
-from storyapp.jobs.recovery import LEASE
 
 
 class LaneProcess:
     # A new interpreter, since a fork is unsafe on macOS.
     command = [sys.executable, "-P", "-m", "storyapp.jobs.worker"]
 
-    def __init__(self, lane: str) -> None:
+    def __init__(self, lane: str, lease: timedelta) -> None:
         self.lane = lane
         self.name = f"{slugify(socket.gethostname())[:60]}-{lane}-{secrets.token_hex(4)}"
         read_end, self._pipe = os.pipe()
         os.set_blocking(self._pipe, False)
         self.process = subprocess.Popen(
-            [*self.command, lane, self.name, str(read_end), str(LEASE.total_seconds())],
+            [*self.command, lane, self.name, str(read_end), str(lease.total_seconds())],
             stdin=subprocess.DEVNULL,
             pass_fds=[read_end],
             process_group=0,

@@ -24,8 +24,8 @@ logger = logging.getLogger(__name__)
 LEASE = timedelta(seconds=20)
 MAX_INTERRUPTIONS = 3
 KILLED = (
-    f"The worker was killed {MAX_INTERRUPTIONS} times during this work, most likely for lack of memory. "
-    "Finished work is kept."
+    f"The worker was killed {MAX_INTERRUPTIONS} times during this work, most likely for lack of memory "
+    "or of a connection to the database. Finished work is kept."
 )
 
 
@@ -45,7 +45,7 @@ def release_expired_leases() -> None:
 def release(worker: str, *, crashed: bool) -> None:
     """Queue a dead worker's jobs again. One that keeps killing its worker fails instead."""
     claimed = Job.objects.filter(state__in=Job.CLAIMED, worker=worker)
-    if not claimed.exists():
+    if not (lanes := set(claimed.values_list("lane", flat=True))):
         return
     remove_scratch_files(settings.DATA_ROOT, worker)
     with transaction.atomic():
@@ -55,6 +55,9 @@ def release(worker: str, *, crashed: bool) -> None:
             claimed.update(interruptions=F("interruptions") + 1)
         claimed.filter(interruptions__gte=MAX_INTERRUPTIONS).update(state=JobState.FAILED, error=KILLED)
         claimed.update(state=JobState.QUEUED)
+    # The messages are then sent again in order, so no later job passes these.
+    for lane in lanes:
+        transaction.on_commit(get_broker(lane).purge_queue, robust=True)
 
 
 def dispatch_waiting_jobs() -> None:
@@ -67,8 +70,9 @@ def dispatch_waiting_jobs() -> None:
     )
     waiting = Job.objects.filter(~Exists(blocking), state=JobState.QUEUED).order_by("pk")
     for lane in set(waiting.values_list("lane", flat=True)):
-        if not get_broker(lane).queue_size() and (job := waiting.filter(lane=lane).first()):
-            dispatch(job)
+        if not get_broker(lane).queue_size():
+            for job in waiting.filter(lane=lane):
+                dispatch(job)
 
 
 @contextmanager

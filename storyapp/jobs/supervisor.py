@@ -61,7 +61,7 @@ class Supervisor:
         stopped = set(self.lanes) - {worker.lane for worker in self.live.values()}
         waiting = Job.objects.filter(state=JobState.QUEUED, lane__in=stopped)
         for lane in set(waiting.values_list("lane", flat=True)):
-            worker = LaneProcess(lane)
+            worker = LaneProcess(lane, recovery.LEASE)
             self.live[worker.name] = worker
 
     def _enforce_cancels(self) -> None:

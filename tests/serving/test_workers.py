@@ -37,6 +37,9 @@ def test_a_killed_job_resumes_and_one_that_keeps_dying_fails(start_worker, home)
     resumed, hopeless = put(hold, folder=str(once)), put(hold, folder=str(always))
 
     os.kill(until(lambda: starts(once))[0], signal.SIGKILL)
+    # The job that was waiting behind it still waits.
+    until(lambda: starts(once)[1:] or starts(always))
+    assert not starts(always)
     (once / "go").touch()
     for count in range(3):
         os.kill(until(lambda count=count: starts(always)[count:])[0], signal.SIGKILL)
@@ -98,9 +101,9 @@ def test_a_killed_supervisor_leaves_neither_workers_nor_their_children(start_wor
     assert supervisor.stdout.closed
 
 
-def test_a_worker_ends_itself_when_its_lease_is_not_renewed(start_worker, home, monkeypatch):
-    monkeypatch.setattr("storyapp.jobs.lane.LEASE", timedelta(seconds=1))
-    worker = LaneProcess("slow")
+def test_a_worker_ends_itself_when_its_lease_is_not_renewed(start_worker, monkeypatch):
+    monkeypatch.setenv("DJANGO_SETTINGS_MODULE", "storyapp.project.settings")
+    worker = LaneProcess("slow", timedelta(seconds=1.5))
     for _ in range(20):
         worker.renew_lease()
         time.sleep(0.1)
