@@ -5,9 +5,12 @@ INSTALLED := .venv/installed-$(shell $(PYTHON) -c 'import sys; print(sys.version
 TOOLS := $(INSTALLED)-tools
 # More than two cores' worth, since browser tests mostly wait for videos to play.
 TEST_PROCESSES ?= 3
+# macOS has make 3.81, which lacks it.
+OUTPUT_SYNC := $(if $(filter output-sync,$(.FEATURES)),--output-sync)
 
 # Passed through the environment, so that the shell never reads a folder's name as code.
-override export FOOTAGE := $(value FOOTAGE)
+override FOOTAGE := $(value FOOTAGE)
+export FOOTAGE
 
 .PHONY: run demo tools check quick-tests test lint bench lock
 
@@ -20,7 +23,7 @@ demo: $(INSTALLED)
 
 # No model can be found or fetched, so a test that needs one fails here unless it is marked.
 check: $(TOOLS)
-	@$(MAKE) --no-print-directory --jobs 2 --output-sync lint quick-tests
+	@$(MAKE) --no-print-directory --jobs 2 $(OUTPUT_SYNC) lint quick-tests
 
 quick-tests: $(TOOLS)
 	OMP_NUM_THREADS=1 HF_HUB_OFFLINE=1 HF_HUB_CACHE=.venv/no-models \
