@@ -12,13 +12,14 @@ from functools import cached_property, lru_cache, partial
 from pathlib import Path
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageOps
 
 from compute.features.alignment import Keypoints, keypoints, overlay, resizing, transform_between
 from compute.files import content_key
+from compute.video.frames import FRAME_SIDE, LEAST_PHOTO_SIDES
 
 # Raise it whenever the same pair would get another verdict.
-VERSION = 1
+VERSION = 2
 # Each clip is compared with this many better ones, down to a cosine that a tight crop still reaches.
 NEIGHBOURS = 4
 RELATED_COSINE = 0.7
@@ -237,7 +238,11 @@ def _sounds_alike(clip: Candidate, other: Candidate) -> bool:
 
 
 def _detail(frame: Path) -> tuple[np.ndarray, Keypoints]:
-    grey = np.asarray(Image.open(frame).convert("L"))
+    image = Image.open(frame).convert("L")
+    # Keypoints need a wide margin, which leaves too few in a frame that was a photo's thumbnail.
+    if LEAST_PHOTO_SIDES["HEIF"] <= max(image.size) < LEAST_PHOTO_SIDES["JPEG"]:
+        image = ImageOps.contain(image, (FRAME_SIDE, FRAME_SIDE))
+    grey = np.asarray(image)
     return grey, keypoints(grey)
 
 

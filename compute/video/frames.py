@@ -18,8 +18,8 @@ FRAME_SIDE = 512
 JPEG_QUALITY = 88
 # A photo's frame may be this small: an eighth of 12 megapixels, or an iPhone's thumbnail.
 LEAST_PHOTO_SIDES = {"JPEG": 480, "MPO": 480, "HEIF": 320}
-# Blur shows less in a thumbnail, so one that is rated below this is not trusted.
-LEAST_THUMBNAIL_QUALITY = 0.85
+# Blur shows less in a thumbnail, so one whose focus is rated below this is not trusted.
+LEAST_THUMBNAIL_FOCUS = 0.85
 
 
 def frame_times(start: float, end: float, count: int = FRAME_COUNT) -> list[float]:
@@ -35,13 +35,13 @@ def sample_frames(path: Path, times: Sequence[float]) -> list["Image.Image"]:
 
 def photo_frame(path: Path) -> "Image.Image":
     from compute.video.photo import read_photo
-    from compute.video.shots.quality import technical_quality
+    from compute.video.shots.quality import focus_and_exposure
 
     # The thumbnail may be damaged where the photo is not.
     with suppress(UserError):
         frame = read_photo(path, FRAME_SIDE, LEAST_PHOTO_SIDES)
         is_large = max(frame.size) >= LEAST_PHOTO_SIDES["JPEG"]
-        if is_large or (min(frame.size) > 1 and technical_quality(frame) >= LEAST_THUMBNAIL_QUALITY):
+        if is_large or (min(frame.size) > 1 and focus_and_exposure(frame)[0] >= LEAST_THUMBNAIL_FOCUS):
             return frame
     return read_photo(path, FRAME_SIDE)
 

@@ -42,13 +42,18 @@ def picture_flags(images: Sequence[Image.Image]) -> list[str]:
 
 def technical_quality(image: Image.Image) -> float:
     """Focus times exposure, from 0 to 1. Any good photo is near 1, and a sharper one is always higher."""
+    focus, exposure = focus_and_exposure(image)
+    return focus * exposure
+
+
+def focus_and_exposure(image: Image.Image) -> tuple[float, float]:
     grey = _without_bars(np.asarray(image.convert("L")))
     top, left = (int(MARGIN * side) for side in grey.shape)
     grey = grey[top : len(grey) - top, left : grey.shape[1] - left].astype(np.float32)
     # A few lights are enough for a night scene.
     shadows, highlights = np.quantile(grey[::2, ::2], [0.02, 0.997])
     exposure = min(1, highlights / HIGHLIGHT_LEVEL, (255 - shadows) / SHADOW_DEPTH)
-    return float(exposure / (1 + np.exp((HALF_FOCUS - _least_sharpness(grey)) / FOCUS_SCALE)))
+    return float(1 / (1 + np.exp((HALF_FOCUS - _least_sharpness(grey)) / FOCUS_SCALE))), float(exposure)
 
 
 def _least_sharpness(grey: np.ndarray) -> float:
