@@ -41,10 +41,11 @@ def mixed_footage(folder: Path) -> Path:
 
 
 def by_command(footage: Path, scratch: Path, environment: dict[str, str]) -> None:
-    command = [*IDEATE, str(footage), "--count=3", f"--out={scratch / 'films'}"]
+    command = [*IDEATE, str(footage), f"--out={scratch / 'films'}"]
     with subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL) as process:
         memory = peak_memory(process.pid, lambda: process.poll() is not None)
     assert process.returncode == 0
+    assert any((scratch / "models").glob("*whisper*")), "No story had speech."
     assert any((scratch / "films").glob("*.mp4")), "No film was made."
     report_weight("`ideate --out`", scratch, memory, most_memory=3)
 

@@ -10,6 +10,8 @@ from storyapp.models import Job, JobState
 POLL_SECONDS = 1
 # A job notices a cancel when it next reports progress. One that reports none is killed.
 CANCEL_TIMEOUT_SECONDS = 10
+# The slow lane's models hold gigabytes, and nobody waits for its jobs to start at once.
+SLOW_IDLE_SECONDS = 20
 
 
 class Supervisor:
@@ -21,7 +23,7 @@ class Supervisor:
         # Names whose jobs are still to be released, and whether each crashed.
         self.dead: dict[str, bool] = {}
         self.stopping_since: dict[int, float] = {}
-        self.heartbeat_at = time.monotonic()
+        self.heartbeat_at = self.slow_needed_at = time.monotonic()
 
     def run_while(self, should_run: Callable[[], bool]) -> None:
         try:
@@ -43,6 +45,7 @@ class Supervisor:
                 self._kill(name, crashed=not lease_expired)
         self._send_heartbeat()
         self._enforce_cancels()
+        self._stop_idle()
         self._release()
         recovery.release_expired_leases()
         self._start_needed()
@@ -63,6 +66,14 @@ class Supervisor:
         for lane in set(waiting.values_list("lane", flat=True)):
             worker = LaneProcess(lane, recovery.LEASE)
             self.live[worker.name] = worker
+
+    def _stop_idle(self) -> None:
+        """A job that it claims at that moment is released, and runs in the next worker."""
+        slow = [name for name, worker in self.live.items() if worker.lane == Job.Lane.SLOW]
+        if not slow or Job.objects.filter(lane=Job.Lane.SLOW, state__in=Job.UNFINISHED).exists():
+            self.slow_needed_at = time.monotonic()
+        elif time.monotonic() - self.slow_needed_at > SLOW_IDLE_SECONDS:
+            self._kill(slow[0], crashed=False)
 
     def _enforce_cancels(self) -> None:
         stopping = Job.objects.filter(state=JobState.STOPPING, worker__in=list(self.live))

@@ -4,6 +4,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandParser
 from django.core.serializers.json import DjangoJSONEncoder
+from tqdm.contrib.logging import logging_redirect_tqdm
 
 from compute.errors import UserError
 from storyapp.jobs.disk import DISK_FULL, is_disk_full
@@ -46,7 +47,7 @@ class StoryreelCommand(BaseCommand):
         if self.needs_database:
             prepare_database()
         try:
-            with TerminalProgress() as self.progress:
+            with TerminalProgress() as self.progress, logging_redirect_tqdm():
                 result = self.run(**options)
         except Exception as error:
             if is_disk_full(error):

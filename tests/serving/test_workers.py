@@ -3,6 +3,7 @@
 import os
 import signal
 import socket
+import sys
 import time
 from datetime import timedelta
 
@@ -10,6 +11,8 @@ import pytest
 
 from storyapp.jobs.lane import LaneProcess
 from storyapp.jobs.queue import cancel
+from storyapp.jobs.supervisor import Supervisor
+from storyapp.models import Job
 from tests.serving.tasks import download, hold, process_id, put, start_child, starts, state, until
 
 pytestmark = pytest.mark.slow
@@ -29,6 +32,24 @@ def test_short_work_passes_a_long_job_and_finds_its_worker_warm(start_worker, ho
     until(lambda: all(state(job) == "done" for job in short))
     assert state(long) == "running"
     assert short[0].result == short[3].result
+
+
+def test_only_the_slow_lanes_worker_is_stopped_once_idle(transactional_db, monkeypatch):
+    monkeypatch.setattr("storyapp.jobs.supervisor.SLOW_IDLE_SECONDS", 0)
+    monkeypatch.setattr(LaneProcess, "command", [sys.executable, "-c", "import time; time.sleep(60)"])
+    supervisor, lanes = Supervisor(["slow", "quick"]), []
+    jobs = [Job.objects.create(task="test-process_id", lane=lane) for lane in supervisor.lanes]
+    monkeypatch.setattr("storyapp.jobs.recovery.dispatch_waiting_jobs", lambda: None)
+
+    def should_run():
+        lanes.append({worker.lane for worker in supervisor.live.values()})
+        if len(lanes) == 3:
+            Job.objects.filter(pk__in=[job.pk for job in jobs]).update(state="done")
+        return len(lanes) < 4
+
+    supervisor.run_while(should_run)
+
+    assert lanes[2:] == [{"slow", "quick"}, {"quick"}]
 
 
 def test_a_killed_job_resumes_and_one_that_keeps_dying_fails(start_worker, home):
