@@ -127,6 +127,18 @@ def transcript(world):
     world.collection.clips.update(transcript=[(0.1, 0.9, f" {NEW}", True, True)])
 
 
+def description(world):
+    world.collection.clips.update(description="", tags=[])
+    yield "clip", world.clip, NEW
+    world.collection.clips.update(description=NEW)
+
+
+def topics(world):
+    world.collection.clips.update(description="", tags=[])
+    yield "topics", world.collection, "waterfall"
+    world.collection.clips.update(description="A waterfall in a forest")
+
+
 def study_progress(world):
     yield "study", world.study, NEW
     world.study.stimuli.update(item=NEW)
@@ -140,6 +152,8 @@ PAGES = {
     "storyapp/story.html": [film, other_orders],
     "storyapp/_flow.html": [flow],
     "storyapp/_transcript.html": [transcript],
+    "storyapp/clip.html": [description],
+    "storyapp/topics.html": [topics],
     "storyapp/training.html": [training],
     "storyapp/jobs.html": [job_list],
     "studies/compare.html": [comparison],
