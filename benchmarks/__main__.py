@@ -1,7 +1,7 @@
 """Runs the benchmarks, each in a process of its own, and prints their figures as one Markdown table.
 
-A benchmark is any module here that can be run, other than a peer's script. Its peak memory is that of its
-largest process, which may be the peer's. Progress goes to standard error.
+A benchmark is any module here that can be run. Its peak memory is that of its largest process, which may be
+the peer's. Progress goes to standard error.
 Usage: python -m benchmarks [NAME...]
 """
 
@@ -17,11 +17,10 @@ from pathlib import Path
 
 from tabulate import tabulate
 
-from benchmarks.reporting import ROWS_FILE_VARIABLE, FigureRow
+from benchmarks.support.commands import BYTES
+from benchmarks.support.reporting import ROWS_FILE_VARIABLE, FigureRow
 
 HEADINGS = ("Benchmark", "Work", "Storyreel", "Peer", "Ratio", "Target", "Wall time", "Peak memory")
-# The unit of ru_maxrss.
-BYTES = 1 if sys.platform == "darwin" else 1024
 
 
 @dataclass(frozen=True)
@@ -38,7 +37,7 @@ class BenchmarkRun:
 
 
 def benchmarks_in(folder: Path) -> list[str]:
-    scripts = (path for path in sorted(folder.glob("*.py")) if not path.name.startswith(("_", "peer_")))
+    scripts = (path for path in sorted(folder.glob("*.py")) if not path.name.startswith("_"))
     return [path.stem for path in scripts if 'if __name__ == "__main__"' in path.read_text("utf-8")]
 
 

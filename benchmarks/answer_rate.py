@@ -18,10 +18,10 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks.live_study import HOST, ITEMS, METHODS, TRIALS, Browser, open_study, serving
-from benchmarks.peers import peer_python
-from benchmarks.reporting import figure, versus
-from benchmarks.scratch_home import start_django
+from benchmarks.peers.environments import peer_python
+from benchmarks.support.live_study import HOST, ITEMS, METHODS, TRIALS, Browser, open_study, serving
+from benchmarks.support.reporting import figure, versus
+from benchmarks.support.scratch_home import start_django
 from studies.testing.participant import ScriptedParticipant
 
 POTATO = "potato-annotation==2.12.1"

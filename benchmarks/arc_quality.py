@@ -19,9 +19,9 @@ from unittest.mock import patch
 
 import numpy as np
 
-from benchmarks.blind_pairs import BlindStory, write_sheets
-from benchmarks.reporting import figure, versus
-from benchmarks.scratch_home import footage_folder, start_django
+from benchmarks.support.blind_pairs import BlindStory, write_sheets
+from benchmarks.support.reporting import figure, versus
+from benchmarks.support.scratch_home import footage_folder, start_django
 from compute.ideation.ideate import ideate
 from compute.ideation.methods import method_named
 from compute.progress import silent

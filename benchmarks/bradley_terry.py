@@ -11,12 +11,11 @@ import statistics
 import subprocess
 import tempfile
 import timeit
-from pathlib import Path
 
 import numpy as np
 
-from benchmarks.peers import peer_python
-from benchmarks.reporting import versus
+from benchmarks.peers.environments import PEERS, peer_python
+from benchmarks.support.reporting import versus
 from compute.stats.votes.bradley_terry import rank
 from compute.stats.votes.table import Votes
 from compute.testing.simulated_answers import VoteDesign
@@ -26,7 +25,7 @@ RESAMPLES, TIMED_RESAMPLES = 1000, 100
 
 
 def run_peer(votes: Votes) -> dict:
-    command = [peer_python("evalica", ["evalica"]), Path(__file__).with_name("peer_evalica.py")]
+    command = [peer_python("evalica", ["evalica"]), PEERS / "peer_evalica.py"]
     with tempfile.NamedTemporaryFile(suffix=".npz") as file:
         np.savez(file.name, a=votes.a, b=votes.b, won=votes.won)
         return json.loads(subprocess.check_output([*command, file.name, str(TIMED_RESAMPLES)]))

@@ -14,7 +14,7 @@ from functools import partial
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from benchmarks.reporting import figure
+from benchmarks.support.reporting import figure
 from compute.testing.calibration import SIMULATIONS, rates
 
 

@@ -17,10 +17,10 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from benchmarks import paper_composition
-from benchmarks.pieces import held_out_sets
-from benchmarks.reporting import figure, versus
-from benchmarks.scratch_home import footage_folder, start_django
+from benchmarks.support import paper_composition
+from benchmarks.support.pieces import held_out_sets
+from benchmarks.support.reporting import figure, versus
+from benchmarks.support.scratch_home import footage_folder, start_django
 from compute.composition.method import Commission
 from compute.composition.methods import method_named
 from compute.composition.weights import SHIPPED_WEIGHTS

@@ -18,9 +18,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 from django.conf import settings
 
-from benchmarks.blind_pairs import BlindStory, write_sheets
-from benchmarks.reporting import figure
-from benchmarks.scratch_home import footage_folder, start_django
+from benchmarks.support.blind_pairs import BlindStory, write_sheets
+from benchmarks.support.reporting import figure
+from benchmarks.support.scratch_home import footage_folder, start_django
 from compute.progress import silent
 
 if TYPE_CHECKING:

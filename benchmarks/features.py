@@ -22,8 +22,8 @@ from django.db import connection, transaction
 from django.test import Client
 from django.urls import reverse
 
-from benchmarks.reporting import figure
-from benchmarks.scratch_home import start_django
+from benchmarks.support.reporting import figure
+from benchmarks.support.scratch_home import start_django
 from compute.progress import silent
 from compute.testing.simulated_answers import RatingDesign, VoteDesign
 
@@ -43,7 +43,7 @@ class Use:
 
 
 def build(photos: int, seconds: int, parts: int, videos: int, answers: int) -> SimpleNamespace:
-    from benchmarks import feature_rows as rows
+    from benchmarks.support import feature_rows as rows
     from storyapp.testing.rows import add_story
 
     world = SimpleNamespace(album=rows.photo_album(photos), talks=rows.talks(seconds))

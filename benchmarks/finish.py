@@ -17,7 +17,7 @@ import numpy as np
 from PIL import Image
 from scipy.signal import butter, sosfilt
 
-from benchmarks.reporting import figure
+from benchmarks.support.reporting import figure
 from compute.audio.arrangement import CROSSFADE_SECONDS, played_at, repeated
 from compute.audio.beats import find_beats, onset_strengths
 from compute.audio.decode import SAMPLE_RATE, audio_frames, read_audio

@@ -12,8 +12,8 @@ from pathlib import Path
 
 import av
 
-from benchmarks.reporting import figure
-from benchmarks.scratch_home import footage_folder, start_django
+from benchmarks.support.reporting import figure
+from benchmarks.support.scratch_home import footage_folder, start_django
 
 
 def timed(label: str, work: Callable[[], object]) -> float:

@@ -11,22 +11,18 @@ eight.
 Usage: python -m benchmarks.first_stories
 """
 
-import os
-import subprocess
 import tempfile
-import time
 from pathlib import Path
 
-from benchmarks.apart import apart
-from benchmarks.footprint import IDEATE, report_footprint
-from benchmarks.reporting import figure, versus
-from benchmarks.scratch_home import footage_folder
+from benchmarks.support.apart import apart
+from benchmarks.support.commands import IDEATE, measured
+from benchmarks.support.footprint import report_footprint
+from benchmarks.support.reporting import figure, versus
+from benchmarks.support.scratch_home import footage_folder
 
 
 def ideate(home: str, *arguments: object) -> float:
-    command, started = [*IDEATE, *map(str, arguments)], time.perf_counter()
-    subprocess.run(command, env=os.environ | {"STORYREEL_HOME": home}, check=True, stdout=subprocess.DEVNULL)
-    return time.perf_counter() - started
+    return measured(*IDEATE, *arguments, STORYREEL_HOME=home).wall
 
 
 def report_times(files: list[Path]) -> float:
@@ -49,7 +45,7 @@ def report_times(files: list[Path]) -> float:
 
 def recipe(name: str, *arguments: object) -> float:
     """Imported in the process that runs it, since it loads torch."""
-    from benchmarks import stock_recipe
+    from benchmarks.support import stock_recipe
 
     return getattr(stock_recipe, name)(*arguments)
 

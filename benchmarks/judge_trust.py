@@ -14,8 +14,8 @@ from tempfile import TemporaryDirectory
 
 from tabulate import tabulate
 
-from benchmarks.reporting import figure
-from benchmarks.scratch_home import footage_folder
+from benchmarks.support.reporting import figure
+from benchmarks.support.scratch_home import footage_folder
 from compute.judging.faults import inject_faults
 from compute.judging.film import JudgedFilm
 from compute.judging.local.judge import LocalJudge

@@ -17,9 +17,9 @@ from contextlib import suppress
 from http.client import HTTPException
 from pathlib import Path
 
-from benchmarks.live_study import SERVE, Browser, free_port, open_study, start_server
-from benchmarks.reporting import figure
-from benchmarks.scratch_home import start_django
+from benchmarks.support.live_study import SERVE, Browser, free_port, open_study, start_server
+from benchmarks.support.reporting import figure
+from benchmarks.support.scratch_home import start_django
 from compute.files import SCRATCH_PREFIX
 from compute.testing.media import write_video
 from studies.testing.participant import ScriptedParticipant

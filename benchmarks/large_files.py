@@ -8,7 +8,7 @@ import time
 
 import numpy as np
 
-from benchmarks.reporting import figure
+from benchmarks.support.reporting import figure
 from compute.stats.reading.answers import read
 from compute.testing.simulated_answers import RatingDesign
 

@@ -15,8 +15,8 @@ from tempfile import TemporaryDirectory
 import cv2
 import numpy as np
 
-from benchmarks.reporting import figure
-from benchmarks.scratch_home import footage_folder, start_django
+from benchmarks.support.reporting import figure
+from benchmarks.support.scratch_home import footage_folder, start_django
 from compute.testing.media import read_pictures, visit, write_frames
 
 TUNING = {

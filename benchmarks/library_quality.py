@@ -20,8 +20,8 @@ import numpy as np
 from PIL import Image
 from sklearn.metrics import average_precision_score
 
-from benchmarks.reporting import figure
-from benchmarks.scratch_home import footage_folder, start_django
+from benchmarks.support.reporting import figure
+from benchmarks.support.scratch_home import footage_folder, start_django
 from compute.progress import silent
 from compute.signals.picture import PICTURE
 from compute.signals.sensitive import ORDINARY_PHRASES, stands_out

@@ -13,9 +13,10 @@ from pathlib import Path
 
 import av
 
-from benchmarks.apart import apart
-from benchmarks.reporting import figure
-from benchmarks.scratch_home import footage_folder
+from benchmarks.support.apart import apart
+from benchmarks.support.commands import BYTES
+from benchmarks.support.reporting import figure
+from benchmarks.support.scratch_home import footage_folder
 from compute.render.encode import render
 from compute.render.timeline import Segment, Timeline
 from compute.video.scan import scan
@@ -58,7 +59,7 @@ def render_clips(folder: Path, count: int) -> None:
 
 def peak_megabytes(work: Callable, *arguments: object) -> float:
     work(*arguments)
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * BYTES / 2**20
 
 
 def report_growth(label: str, work: Callable, folder: Path, sizes: tuple[int, int]) -> None:

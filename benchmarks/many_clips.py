@@ -9,16 +9,16 @@ import resource
 import tempfile
 import time
 
-from benchmarks.apart import apart
-from benchmarks.reporting import figure
-from benchmarks.scratch_home import start_django
+from benchmarks.support.apart import apart
+from benchmarks.support.reporting import figure
+from benchmarks.support.scratch_home import start_django
 from compute.progress import silent
 
 SIZES = (450, 4500)
 
 
 def build(home: str) -> None:
-    from benchmarks.made_up_album import made_up_album
+    from benchmarks.support.made_up_album import made_up_album
 
     start_django(home)
     for size in (20, *SIZES):

@@ -25,9 +25,9 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
-from benchmarks.apart import apart
-from benchmarks.reporting import figure
-from benchmarks.scratch_home import start_django
+from benchmarks.support.apart import apart
+from benchmarks.support.reporting import figure
+from benchmarks.support.scratch_home import start_django
 
 # Clips, answers, and the fetches of each page.
 SIZES = {"small": (450, 10_000, 5), "large": (4500, 100_000, 5), "largest": (5000, 0, 20)}
@@ -41,7 +41,7 @@ FILES = ("video", "preview", "thumbnail", "excerpt", "export", "storyboard", "sc
 def grown(stored: bytes, clips: int, answers: int) -> bytes:
     """The world travels pickled, since its models can be read only once Django is set up."""
     django.setup()
-    from benchmarks.crowded_world import grow_library, replace_studies
+    from benchmarks.support.crowded_world import grow_library, replace_studies
 
     world = pickle.loads(stored) if stored else new_world()
     grow_library(world, clips)

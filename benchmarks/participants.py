@@ -18,9 +18,9 @@ from contextlib import ExitStack, contextmanager
 
 import numpy as np
 
-from benchmarks.live_study import HOST, Browser, open_study, serving
-from benchmarks.reporting import figure
-from benchmarks.scratch_home import footage_folder, start_django
+from benchmarks.support.live_study import HOST, Browser, open_study, serving
+from benchmarks.support.reporting import figure
+from benchmarks.support.scratch_home import footage_folder, start_django
 from studies.testing.participant import ScriptedParticipant
 
 PEOPLE, SLOW_PEOPLE = 500, 100

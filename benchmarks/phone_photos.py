@@ -11,36 +11,23 @@ Usage: python -m benchmarks.phone_photos [COUNT] [--tuning]
 import argparse
 import os
 import sqlite3
-import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
 
-from benchmarks.__main__ import BYTES
-from benchmarks.apart import apart
-from benchmarks.live_study import SERVE, serving
-from benchmarks.phone_album import HELD_OUT, TUNING, phone_album
-from benchmarks.reporting import figure, versus
-from benchmarks.scratch_home import start_django
+from benchmarks.support.apart import apart
+from benchmarks.support.commands import IDEATE, measured
+from benchmarks.support.live_study import SERVE, serving
+from benchmarks.support.phone_album import HELD_OUT, TUNING, phone_album
+from benchmarks.support.reporting import figure, versus
+from benchmarks.support.scratch_home import start_django
 from compute.progress import silent
 
 PHOTOS, TARGET_SECONDS = 3000, 166
 HEIC_SHARE = 1 / 40
 PEER_SAMPLE, PEER_BATCH = 16, 8
-
-
-def to_stories(folder: Path) -> tuple[float, float, float]:
-    """CPU seconds, wall seconds and gigabytes."""
-    command = [sys.executable, "manage.py", "ideate", str(folder), "--collection=Photos", "--json"]
-    with tempfile.TemporaryDirectory() as home:
-        started, environment = time.perf_counter(), os.environ | {"STORYREEL_HOME": home}
-        with subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL) as process:
-            _, status, usage = os.wait4(process.pid, 0)
-        assert not status
-        return usage.ru_utime + usage.ru_stime, time.perf_counter() - started, usage.ru_maxrss * BYTES / 2**30
 
 
 def report_first_film(folder: Path) -> None:
@@ -117,7 +104,7 @@ def main() -> None:
         (folder := Path(scratch, "DCIM")).mkdir()
         for path in jpegs:
             (folder / path.name).hardlink_to(path)
-        cpu, wall, gigabytes = to_stories(folder)
+        wall, cpu, gigabytes, _ = measured(*IDEATE, folder, STORYREEL_HOME=f"{scratch}/home")
         target = TARGET_SECONDS if count == PHOTOS else None
         figure(f"{count:,} JPEG photos to stories, CPU time", cpu, "s", at_most=target)
         figure("The same, by the clock", wall, "s")

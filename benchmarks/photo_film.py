@@ -15,11 +15,11 @@ import tempfile
 import time
 from pathlib import Path
 
-from benchmarks.apart import apart
-from benchmarks.peers import FFMPEG, peer_python
+from benchmarks.peers.environments import FFMPEG, PEERS, peer_python
 from benchmarks.render import check_same_film, timed_render, x264_arguments
-from benchmarks.reporting import figure, versus
-from benchmarks.scratch_home import footage_folder
+from benchmarks.support.apart import apart
+from benchmarks.support.reporting import figure, versus
+from benchmarks.support.scratch_home import footage_folder
 from compute.arc.trims import LONGEST_HOLD, LONGEST_PHOTO_SECONDS
 from compute.audio.library import bundled_track
 from compute.edit import Edit, Finish, Part
@@ -77,7 +77,7 @@ def run_peer(timeline: Timeline, enlargement: int, out: Path) -> dict:
         "music": str(bundled_track(MUSIC).path),
         "out": str(out),
     }
-    python, script = peer_python("ffmpeg", [FFMPEG]), Path(__file__).with_name("peer_zoompan.py")
+    python, script = peer_python("ffmpeg", [FFMPEG]), PEERS / "peer_zoompan.py"
     run = json.loads(subprocess.check_output([python, script, json.dumps(described)]))
     check_same_film("ffmpeg", out, timeline)
     return run

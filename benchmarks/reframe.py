@@ -8,8 +8,8 @@ Usage: python -m benchmarks.reframe
 import time
 from dataclasses import replace
 
-from benchmarks.reporting import figure
-from benchmarks.scratch_home import footage_folder
+from benchmarks.support.reporting import figure
+from benchmarks.support.scratch_home import footage_folder
 from compute.testing.reframing import TUNING, kept_and_lost, score, whole_clip
 
 

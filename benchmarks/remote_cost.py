@@ -13,9 +13,9 @@ from collections.abc import Iterator
 from itertools import count
 from typing import Any
 
-from benchmarks.made_up_album import KINDS_OF_SHOT, made_up_album
-from benchmarks.reporting import figure, versus
-from benchmarks.scratch_home import start_django
+from benchmarks.support.made_up_album import KINDS_OF_SHOT, made_up_album
+from benchmarks.support.reporting import figure, versus
+from benchmarks.support.scratch_home import start_django
 from compute.arc.storylines import shot_phrases
 from compute.language.remote.call import PICTURE_TOKENS, count_tokens
 from compute.language.remote.limits import Budget

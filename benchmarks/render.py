@@ -21,11 +21,11 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.__main__ import BYTES
-from benchmarks.apart import apart
-from benchmarks.peers import peer_python
-from benchmarks.reporting import versus
-from benchmarks.scratch_home import footage_folder
+from benchmarks.peers.environments import PEERS, peer_python
+from benchmarks.support.apart import apart
+from benchmarks.support.commands import BYTES
+from benchmarks.support.reporting import versus
+from benchmarks.support.scratch_home import footage_folder
 from compute.render.canvas import covering_size
 from compute.render.encode import render
 from compute.render.timeline import DISSOLVE_SECONDS, TITLE_SECONDS, Music, Segment, Timeline
@@ -83,7 +83,7 @@ def run_peer(timeline: Timeline, out: Path) -> dict:
         "music": timeline.music and str(timeline.music.path),
         "out": str(out),
     }
-    python, script = peer_python("moviepy", [PEER]), Path(__file__).with_name("peer_moviepy.py")
+    python, script = peer_python("moviepy", [PEER]), PEERS / "peer_moviepy.py"
     run = json.loads(subprocess.check_output([python, script, json.dumps(described)]).splitlines()[-1])
     check_same_film("MoviePy", out, timeline)
     return run

@@ -8,19 +8,18 @@ from an empty cache in a new process, imports excluded.
 Usage: python -m benchmarks.render_4k [KIND...]
 """
 
-import os
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmarks.apart import apart
-from benchmarks.peers import peer_ffmpeg
+from benchmarks.peers.environments import peer_ffmpeg
 from benchmarks.render import check_same_film, timed_render, x264_arguments
-from benchmarks.reporting import figure, versus
-from benchmarks.takes import takes
+from benchmarks.support.apart import apart
+from benchmarks.support.commands import measured
+from benchmarks.support.reporting import figure, versus
+from benchmarks.support.takes import takes
 from compute.files import written_by_rename
 from compute.render.timeline import Segment, Timeline, frame_size
 
@@ -73,9 +72,7 @@ def run_peer(timeline: Timeline, filters: str, out: Path) -> dict:
     graph = f"{joined}concat={count}:1:1[large][sound];[large]{filters.format(*timeline.size)}[picture]"
     command += ["-filter_complex", graph, "-map", "[picture]", "-map", "[sound]", "-r", str(timeline.fps)]
     command += ["-c:v", "libx264", *x264_arguments(timeline), "-c:a", "aac", "-aac_coder", "fast"]
-    wall, cpu = time.perf_counter(), sum(os.times()[:4])
-    subprocess.run([*command, "-b:a", "160k", "-movflags", "faststart", out], check=True)
-    run = {"wall": time.perf_counter() - wall, "cpu": sum(os.times()[:4]) - cpu}
+    run = measured(*command, "-b:a", "160k", "-movflags", "faststart", out)._asdict()
     check_same_film("ffmpeg", out, timeline)
     return run
 

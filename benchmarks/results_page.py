@@ -11,8 +11,8 @@ from functools import partial
 
 import numpy as np
 
-from benchmarks.reporting import figure
-from benchmarks.scratch_home import start_django
+from benchmarks.support.reporting import figure
+from benchmarks.support.scratch_home import start_django
 from compute.testing.simulated_answers import RatingDesign, VoteDesign
 
 

@@ -16,8 +16,8 @@ from tempfile import TemporaryDirectory
 
 from PIL import ExifTags, Image, ImageEnhance, ImageFilter, ImageOps
 
-from benchmarks.reporting import figure
-from benchmarks.scratch_home import footage_folder, start_django
+from benchmarks.support.reporting import figure
+from benchmarks.support.scratch_home import footage_folder, start_django
 from compute.progress import silent
 from compute.video.photo import read_photo
 

@@ -19,10 +19,10 @@ from dataclasses import asdict
 from itertools import pairwise
 from pathlib import Path
 
-from benchmarks.edits import FPS, KINDS, Change, album_clips, write_edit
-from benchmarks.peers import peer_python
-from benchmarks.reporting import figure, versus
-from benchmarks.scratch_home import footage_folder
+from benchmarks.peers.environments import PEERS, peer_python
+from benchmarks.support.edits import FPS, KINDS, Change, album_clips, write_edit
+from benchmarks.support.reporting import figure, versus
+from benchmarks.support.scratch_home import footage_folder
 from compute.video.scan import scan
 
 FOLDER = Path(tempfile.gettempdir(), "storyreel-benchmark-shots")
@@ -42,7 +42,7 @@ def held_out_edit() -> tuple[Path, list[Change]]:
 
 def run_peer(edit: Path) -> dict:
     python = peer_python("scenedetect", PEER_NEEDS, ["--no-deps", PEER])
-    script = Path(__file__).with_name("peer_scenedetect.py")
+    script = PEERS / "peer_scenedetect.py"
     return json.loads(subprocess.check_output([python, script, edit]))
 
 

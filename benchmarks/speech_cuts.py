@@ -16,9 +16,9 @@ from unittest.mock import patch
 import av
 import numpy as np
 
-from benchmarks.reporting import figure
-from benchmarks.scratch_home import start_django
-from benchmarks.talks import NOISE_DECIBELS, Talk, held_out_talks
+from benchmarks.support.reporting import figure
+from benchmarks.support.scratch_home import start_django
+from benchmarks.support.talks import NOISE_DECIBELS, Talk, held_out_talks
 from compute.arc.trims import trim_to
 from compute.audio.silero import RATE
 from compute.audio.voice import read_mono

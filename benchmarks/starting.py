@@ -15,9 +15,9 @@ from functools import partial
 
 import numpy as np
 
-from benchmarks.live_study import Browser, serving
-from benchmarks.reporting import figure
-from benchmarks.scratch_home import start_django
+from benchmarks.support.live_study import Browser, serving
+from benchmarks.support.reporting import figure
+from benchmarks.support.scratch_home import start_django
 from compute.testing.simulated_answers import RatingDesign
 
 RUNS = 3

@@ -19,7 +19,7 @@ import pandas as pd
 from tabulate import tabulate
 from threadpoolctl import threadpool_limits
 
-from benchmarks.reporting import figure, versus
+from benchmarks.support.reporting import figure, versus
 from compute.stats.design.analysis_plan import AnalysisPlan
 from compute.stats.design.detectable import Variances
 from compute.testing.simulated_studies import OURS, SimulatedStudy, impressions, outcomes

@@ -15,7 +15,7 @@ from functools import partial
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
-from benchmarks.reporting import figure
+from benchmarks.support.reporting import figure
 from compute.stats.design.detectable import RATING_VARIANCES, VOTE_VARIANCES
 from compute.testing.simulated_studies import NaivelyStopped, SimulatedStudy, impressions, outcomes
 

@@ -14,8 +14,8 @@ from statistics import median
 import numpy as np
 from PIL import Image, ImageSequence
 
-from benchmarks.reporting import figure
-from benchmarks.scratch_home import footage_folder
+from benchmarks.support.reporting import figure
+from benchmarks.support.scratch_home import footage_folder
 from compute.material.prepare import prepare
 from compute.testing.media import read_pictures, write_frames
 from compute.video.decode import frames_at

@@ -15,10 +15,10 @@ from pathlib import Path
 import av
 import numpy as np
 
-from benchmarks.apart import apart
 from benchmarks.long_video import LARGEST_GROWTH, peak_megabytes
-from benchmarks.reporting import figure, versus
-from benchmarks.talks import NOISE_DECIBELS, held_out_talks
+from benchmarks.support.apart import apart
+from benchmarks.support.reporting import figure, versus
+from benchmarks.support.talks import NOISE_DECIBELS, held_out_talks
 from compute.audio.decode import audio_frames, read_audio
 from compute.audio.silero import RATE
 from compute.audio.voice import find_speech, read_mono

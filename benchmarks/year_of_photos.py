@@ -14,9 +14,9 @@ from pathlib import Path
 import numpy as np
 from PIL import ExifTags, Image
 
-from benchmarks.apart import apart
-from benchmarks.reporting import figure
-from benchmarks.scratch_home import start_django
+from benchmarks.support.apart import apart
+from benchmarks.support.reporting import figure
+from benchmarks.support.scratch_home import start_django
 from compute.progress import silent
 
 PHOTOS = 5000

@@ -10,7 +10,6 @@ SCRIPTS = {
     "good": 'held = b"x" * 300 * 2**20; versus("Cut", 2, "Other", 5, "s", at_least=2)',
     "silent": "pass",
     "slow": 'figure("Page", 1234.5, "ms", at_most=200)',
-    "peer_other": "raise SystemExit(4)",
 }
 
 
@@ -20,7 +19,7 @@ def folder(tmp_path, monkeypatch):
     (folder := tmp_path / "made_up").mkdir()
     (folder / "helper.py").write_text("")
     for name, body in SCRIPTS.items():
-        script = f'from benchmarks.reporting import figure, versus\nif __name__ == "__main__": {body}'
+        script = f'from benchmarks.support.reporting import figure, versus\nif __name__ == "__main__": {body}'
         (folder / f"{name}.py").write_text(script)
     return folder
 

@@ -2,11 +2,11 @@ from django.urls import path
 
 from compute.composition.methods import all_methods
 from compute.ideation.methods import all_methods as ideation_methods
-from storyapp.api import composition as api
 from storyapp.api.base import api_file
+from storyapp.api.stories import composition as api
 from storyapp.services.stories.composition_jobs import order_models
 from storyapp.services.stories.estimates import ideation_models
-from storyapp.views import composition, story
+from storyapp.views.stories import composition, story
 
 urlpatterns = [
     path("collections/<int:pk>/orders/", composition.compose, name="compose"),

@@ -2,14 +2,14 @@ from django.urls import include, path
 from rest_framework.routers import SimpleRouter
 
 from storyapp.api.base import api_file
-from storyapp.api.cameras import CameraViewSet
-from storyapp.api.clips import ClipViewSet
-from storyapp.api.collections import CollectionViewSet
-from storyapp.api.describing import describe
-from storyapp.api.events import EventListView, EventViewSet
-from storyapp.api.footage import FootageViewSet
+from storyapp.api.library.cameras import CameraViewSet
+from storyapp.api.library.clips import ClipViewSet
+from storyapp.api.library.collections import CollectionViewSet
+from storyapp.api.library.describing import describe
+from storyapp.api.library.events import EventListView, EventViewSet
+from storyapp.api.library.footage import FootageViewSet
 from storyapp.models import Clip, Collection
-from storyapp.views import cameras, clips, collections, describing, library, originals, timeline
+from storyapp.views.library import cameras, clips, collections, describing, library, originals, timeline
 
 api, footage_api = SimpleRouter(), SimpleRouter()
 api.register("collections", CollectionViewSet, basename="api-collection")

@@ -1,13 +1,13 @@
 from django.urls import include, path
 from rest_framework.routers import SimpleRouter
 
-from storyapp.api import finishing, previews
 from storyapp.api.base import api_file
-from storyapp.api.editing import StoryViewSet
-from storyapp.api.runs import RunViewSet
-from storyapp.api.stories import StoryListView
+from storyapp.api.stories import finishing, previews
+from storyapp.api.stories.editing import StoryViewSet
+from storyapp.api.stories.runs import RunViewSet
+from storyapp.api.stories.stories import StoryListView
 from storyapp.services.editing.export import COMPANIONS
-from storyapp.views import runs, stories, studio
+from storyapp.views.stories import runs, stories, studio
 
 api = SimpleRouter()
 api.register("stories", StoryViewSet, basename="api-story")

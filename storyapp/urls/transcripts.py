@@ -1,7 +1,7 @@
 from django.urls import path
 
-from storyapp.api.transcripts import ClipTranscript, ClipTrim, StoryWords
-from storyapp.views import transcripts
+from storyapp.api.stories.transcripts import ClipTranscript, ClipTrim, StoryWords
+from storyapp.views.stories import transcripts
 
 urlpatterns = [
     path("clips/<int:pk>/transcript/", transcripts.correct, name="clip-transcript"),

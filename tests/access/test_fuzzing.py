@@ -31,7 +31,7 @@ CHECKS = [schemathesis.checks.not_a_server_error, content_type_conformance, resp
 @pytest.fixture
 def headers(world, monkeypatch):
     # No worker runs to embed a search. The clips have no vectors either, so their words rank them.
-    monkeypatch.setattr("storyapp.api.collections.await_query", lambda *_: True)
+    monkeypatch.setattr("storyapp.api.library.collections.await_query", lambda *_: True)
     monkeypatch.setattr("storyapp.services.library.search.phrase_embeddings", lambda *_: [None])
     # As Django's test client does, to keep the test's transaction open.
     for signal in (request_started, request_finished):

@@ -26,7 +26,7 @@ def _cut_only(monkeypatch):
         add_files(collection, paths, silent)
         return Job.objects.create(label="Adding footage", collection=collection, state="done")
 
-    monkeypatch.setattr("storyapp.api.footage.start_ingest", start_ingest)
+    monkeypatch.setattr("storyapp.api.library.footage.start_ingest", start_ingest)
 
 
 @pytest.fixture

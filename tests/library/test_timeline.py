@@ -16,7 +16,7 @@ from storyapp.services.library.timeline import CollectionTimeline
 from storyapp.services.signals.context import signal_context
 from storyapp.services.signals.store import stored_values
 from storyapp.testing.rows import add_clip, add_story, store_pictures
-from storyapp.views.timeline import ROWS_PER_PAGE
+from storyapp.views.library.timeline import ROWS_PER_PAGE
 from tests.event_rows import add_day
 
 

@@ -154,7 +154,7 @@ def test_sidecars_are_uploaded_in_either_order(collection, folder, admin_client,
         add_files(collection, paths, silent)
         return collection.jobs.create(label="Adding footage", state="done")
 
-    monkeypatch.setattr("storyapp.api.footage.start_ingest", start_ingest)
+    monkeypatch.setattr("storyapp.api.library.footage.start_ingest", start_ingest)
     write_photo(folder / "a.jpg")
     write_sidecar(folder / "a.jpg.suppl.json", START)
     for name in names:

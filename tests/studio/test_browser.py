@@ -57,7 +57,7 @@ def ingest_into_one_story(collection, paths, **_):
 def test_an_upload_is_edited_into_a_film_that_matches_the_edit(
     admin_page, live_server, footage, music, monkeypatch
 ):
-    monkeypatch.setattr("storyapp.api.footage.start_ingest", ingest_into_one_story)
+    monkeypatch.setattr("storyapp.api.library.footage.start_ingest", ingest_into_one_story)
     page = admin_page
     page.goto(live_server.url)
     page.get_by_label("Name of a new collection").fill("Paints")
@@ -207,7 +207,9 @@ def test_the_second_tab_is_told_and_either_edit_can_be_had(admin_page, open_edit
 
 def test_stories_are_steered_by_picture_and_by_example(admin_page, live_server, story, clips, monkeypatch):
     asked = []
-    monkeypatch.setattr("storyapp.views.stories.start_ideation", lambda _, request, __: asked.append(request))
+    monkeypatch.setattr(
+        "storyapp.views.stories.stories.start_ideation", lambda _, request, __: asked.append(request)
+    )
     page = admin_page
     page.goto(live_server.url + reverse("stories", args=[story.run.collection_id]))
     page.get_by_text("Length, clips and method").click()

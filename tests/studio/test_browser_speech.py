@@ -41,7 +41,7 @@ def test_talking_clips_become_a_film_of_whole_sentences_with_their_captions(
         uploaded.extend([collection, paths])
         return Job.objects.create(label="Adding footage", collection=collection, state="done")
 
-    monkeypatch.setattr("storyapp.api.footage.start_ingest", note_upload)
+    monkeypatch.setattr("storyapp.api.library.footage.start_ingest", note_upload)
     page = admin_page
     page.set_default_timeout(LONG_TIMEOUT_MS)
     page.goto(live_server.url)

@@ -145,7 +145,7 @@ def test_opening_or_adding_a_clip_queues_its_transcript_once(untranscribed, make
 
 
 def test_captions_are_refused_sooner_than_lack_a_clips_words(untranscribed, story, admin_client, monkeypatch):
-    monkeypatch.setattr("storyapp.views.studio.TRANSCRIPT_WAIT_SECONDS", 0)
+    monkeypatch.setattr("storyapp.views.stories.studio.TRANSCRIPT_WAIT_SECONDS", 0)
     address = reverse("api-story-vtt", args=[story.pk])
 
     waiting = admin_client.get(address)

@@ -2,7 +2,7 @@ from argparse import ArgumentParser
 from typing import Any
 
 from compute.errors import UserError
-from storyapp.api.cameras import CameraSerializer
+from storyapp.api.library.cameras import CameraSerializer
 from storyapp.management.base import StoryreelCommand
 from storyapp.services.library.cameras import list_cameras, parse_shift, shift_clock
 from storyapp.services.library.collections import collection_named

@@ -1,7 +1,7 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from storyapp.api.clips import FoundClipSerializer
+from storyapp.api.library.clips import FoundClipSerializer
 from storyapp.management.approval import add_approval_options
 from storyapp.management.base import StoryreelCommand
 from storyapp.management.describing import add_describing_options, describe_if_asked

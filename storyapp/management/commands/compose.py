@@ -6,7 +6,7 @@ from typing import Any
 from compute.composition.methods import DEFAULT_METHOD, all_methods
 from compute.errors import UserError
 from compute.files import written_by_rename
-from storyapp.api.stories import StorySerializer
+from storyapp.api.stories.stories import StorySerializer
 from storyapp.management.base import StoryreelCommand
 from storyapp.management.options import add_named_options, check_out_file
 from storyapp.models import Story

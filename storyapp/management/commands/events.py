@@ -2,7 +2,7 @@ from argparse import ArgumentParser
 from typing import Any
 
 from compute.arc.content import content_phrases
-from storyapp.api.events import EventSerializer
+from storyapp.api.library.events import EventSerializer
 from storyapp.management.base import StoryreelCommand
 from storyapp.services.library.collections import collection_named
 from storyapp.services.library.timeline import CollectionTimeline

@@ -6,7 +6,7 @@ from typing import Any
 
 from compute.ideation.methods import all_methods
 from compute.render.finishing.styles import STYLES
-from storyapp.api.stories import StorySerializer
+from storyapp.api.stories.stories import StorySerializer
 from storyapp.management.approval import add_approval_options, approve_in_terminal
 from storyapp.management.base import StoryreelCommand
 from storyapp.management.commands.ingest import report_json

@@ -3,7 +3,7 @@ from typing import Any
 
 from django.template.defaultfilters import pluralize
 
-from storyapp.api.clips import ClipSerializer
+from storyapp.api.library.clips import ClipSerializer
 from storyapp.management.base import StoryreelCommand
 from storyapp.services.library.collections import collection_named
 from storyapp.services.library.ingest import IngestReport, ingest

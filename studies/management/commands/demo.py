@@ -2,7 +2,7 @@ from typing import Any
 
 from django.urls import reverse
 
-from storyapp.api.stories import StorySerializer
+from storyapp.api.stories.stories import StorySerializer
 from storyapp.management.base import StoryreelCommand
 from storyapp.models import Story
 from studies.services.demo.building import build_demo, ensure_sample_album

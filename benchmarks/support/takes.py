@@ -14,8 +14,8 @@ import av
 import cv2
 import numpy as np
 
-from benchmarks.edits import FPS, album_clips
-from benchmarks.scratch_home import footage_folder
+from benchmarks.support.edits import FPS, album_clips
+from benchmarks.support.scratch_home import footage_folder
 from compute.files import written_by_rename
 from compute.render.frames import segment_frames
 from compute.render.timeline import Segment

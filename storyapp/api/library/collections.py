@@ -8,7 +8,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from storyapp.api.base import paged
-from storyapp.api.clips import ClipSerializer, FoundClipSerializer
+from storyapp.api.library.clips import ClipSerializer, FoundClipSerializer
 from storyapp.forms.library import SelectionForm
 from storyapp.models import Collection
 from storyapp.services.accounts.access import owner_for, require_manager

@@ -9,7 +9,7 @@ from storyapp.models.clip import USABLE
 from storyapp.services.accounts.access import get_visible, manages, owner_for, require_manager, visible
 from storyapp.services.library.collections import delete_collection, save_collection
 from storyapp.services.library.topics import collection_topics
-from storyapp.views.describing import describing_offer
+from storyapp.views.library.describing import describing_offer
 from storyapp.views.notices import errors_as_messages
 
 

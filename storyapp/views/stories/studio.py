@@ -17,7 +17,7 @@ from compute.render.finishing.styles import STYLES
 from compute.render.timeline import FITS, RESOLUTIONS, SHAPES
 from compute.story import MAX_TITLE_LENGTH
 from compute.video.frames import FRAME_COUNT
-from storyapp.api.stories import StorySerializer
+from storyapp.api.stories.stories import StorySerializer
 from storyapp.models import Clip, Story
 from storyapp.services.accounts.access import get_visible
 from storyapp.services.editing.edits import LONGEST_NOTE, SHORTEST_SECONDS

@@ -14,7 +14,7 @@ from pathlib import Path
 from django.conf import settings
 from django.core.management import call_command
 
-from benchmarks.scratch_home import footage_folder
+from benchmarks.support.scratch_home import footage_folder
 
 REPORTED_LONG_VIDEOS = ["car-detection.mp4", "one-by-one-person-detection.mp4", "vtest.avi"]
 

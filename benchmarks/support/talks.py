@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from benchmarks.scratch_home import footage_folder
+from benchmarks.support.scratch_home import footage_folder
 from compute.testing.speech import joined, recording
 
 NOISE_DECIBELS = 10

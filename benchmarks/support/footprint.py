@@ -4,7 +4,6 @@ import json
 import os
 import shutil
 import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Callable
@@ -16,12 +15,11 @@ from urllib.error import HTTPError
 from urllib.parse import urljoin
 from urllib.request import Request, urlopen
 
-from benchmarks.process_memory import Memory, peak_memory
-from benchmarks.reporting import figure
-from benchmarks.scratch_home import footage_folder
+from benchmarks.support.commands import IDEATE, STORYREEL
+from benchmarks.support.process_memory import Memory, peak_memory
+from benchmarks.support.reporting import figure
+from benchmarks.support.scratch_home import footage_folder
 
-STORYREEL = [sys.executable, "-m", "storyapp.project.command"]
-IDEATE = [*STORYREEL, "ideate", "--collection=Album", "--json"]
 GIGABYTE = 1e9
 
 

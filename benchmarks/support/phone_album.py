@@ -17,7 +17,7 @@ import cv2
 import numpy as np
 from PIL import ExifTags, Image
 
-from benchmarks.scratch_home import footage_folder
+from benchmarks.support.scratch_home import footage_folder
 from compute.files import written_by_rename
 from compute.video.photo import read_photo
 

@@ -19,9 +19,9 @@ from storyapp.services.accounts.access import get_visible
 from storyapp.services.library.clips import listed_clips
 from storyapp.services.library.timeline import Chapter, CollectionTimeline, TimelineEvent
 from storyapp.services.stories.requests import IdeationRequest
-from storyapp.views.clips import visible_clip
+from storyapp.views.library.clips import visible_clip
 from storyapp.views.notices import applied, errors_as_messages
-from storyapp.views.stories import propose
+from storyapp.views.stories.stories import propose
 
 ROWS_PER_PAGE = 24
 MOST_SMALL_IN_A_ROW = 20

@@ -12,10 +12,10 @@ from rest_framework.views import APIView
 from compute.arc.trims import default_trim
 from compute.speech.transcript import Word
 from storyapp.api.base import given
-from storyapp.api.editing import SAVED, VERSION, BaseSerializer, PositionSerializer
 from storyapp.api.jobs import JobSerializer
-from storyapp.api.previews import RangeSerializer
-from storyapp.api.stories import StorySerializer
+from storyapp.api.stories.editing import SAVED, VERSION, BaseSerializer, PositionSerializer
+from storyapp.api.stories.previews import RangeSerializer
+from storyapp.api.stories.stories import StorySerializer
 from storyapp.services.editing.transcripts import Sentence, Transcript, transcript_of
 from storyapp.services.editing.words.corrections import (
     LONGEST_CORRECTION,
@@ -24,8 +24,8 @@ from storyapp.services.editing.words.corrections import (
 )
 from storyapp.services.editing.words.cutting import SUMMARIES, edit_words
 from storyapp.services.editing.words.talks import talk_at
-from storyapp.views.clips import visible_clip
-from storyapp.views.studio import shown_story, visible_story
+from storyapp.views.library.clips import visible_clip
+from storyapp.views.stories.studio import shown_story, visible_story
 
 MOST_RANGES = 500
 

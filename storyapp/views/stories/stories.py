@@ -20,7 +20,7 @@ from storyapp.services.stories.ideation_jobs import ideate_and_render, start_ide
 from storyapp.services.stories.requests import LARGEST_ID, IdeationRequest
 from storyapp.views.approval import approval_page, posted_approval
 from storyapp.views.notices import errors_as_messages
-from storyapp.views.studio import visible_story
+from storyapp.views.stories.studio import visible_story
 
 RUNS_PER_PAGE = 4
 

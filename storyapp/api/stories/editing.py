@@ -10,10 +10,10 @@ from compute.composition.method import MAX_CLIPS
 from compute.story import MAX_TITLE_LENGTH
 from storyapp.api.approval import ApprovalSerializer
 from storyapp.api.base import accepted, given, id_field, starts_job
-from storyapp.api.clips import ClipSerializer
 from storyapp.api.errors import ConflictSerializer
-from storyapp.api.previews import PreviewSerializer, SecondsField
-from storyapp.api.stories import FinishSerializer, FramingSerializer, StorySerializer
+from storyapp.api.library.clips import ClipSerializer
+from storyapp.api.stories.previews import PreviewSerializer, SecondsField
+from storyapp.api.stories.stories import FinishSerializer, FramingSerializer, StorySerializer
 from storyapp.models import Story, StoryVersion
 from storyapp.services.editing.edits import LONGEST_NOTE, ROLES
 from storyapp.services.editing.previews import preview_of
@@ -23,7 +23,7 @@ from storyapp.services.editing.versions import history, restore_version, save_ed
 from storyapp.services.editing.words.swapping import swap_clip
 from storyapp.services.stories.another_cut import another_cut_request
 from storyapp.services.stories.ideation_jobs import start_ideation
-from storyapp.views.studio import requested_version, shown_story
+from storyapp.views.stories.studio import requested_version, shown_story
 
 
 class PartSerializer(serializers.Serializer[None]):

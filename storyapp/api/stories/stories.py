@@ -16,7 +16,7 @@ from compute.render.timeline import FITS, RESOLUTIONS, SHAPES
 from compute.story import MAX_TITLE_LENGTH
 from storyapp.api.approval import ApprovalSerializer
 from storyapp.api.base import accepted, given, id_field, renders_all_field, starts_job
-from storyapp.api.clips import ClipSerializer
+from storyapp.api.library.clips import ClipSerializer
 from storyapp.models import Clip, Collection, Story
 from storyapp.services.accounts.access import get_visible
 from storyapp.services.editing.edits import shown_clips

@@ -16,8 +16,8 @@ from storyapp.services.library.browsing import ClipFilter, clips_in_order, selec
 from storyapp.services.library.clips import correct_clip
 from storyapp.services.media.frames import clip_frame
 from storyapp.services.media.playback import clip_preview, clip_video
-from storyapp.views.describing import describing_offer
 from storyapp.views.files import send_file
+from storyapp.views.library.describing import describing_offer
 from storyapp.views.notices import errors_as_messages
 
 SIMILAR_CLIPS = 10

@@ -12,12 +12,12 @@ from rest_framework.response import Response
 
 from compute.audio.library import BundledTrack, bundled_tracks
 from compute.render.finishing.styles import STYLES
-from storyapp.api.editing import VERSION
-from storyapp.api.stories import FinishSerializer
+from storyapp.api.stories.editing import VERSION
+from storyapp.api.stories.stories import FinishSerializer
 from storyapp.services.editing.finish_previews import card_preview, music_address, music_preview
 from storyapp.services.editing.styles import in_style
 from storyapp.views.files import send_file
-from storyapp.views.studio import shown_story
+from storyapp.views.stories.studio import shown_story
 
 
 class StyleSerializer(serializers.Serializer[Any]):

@@ -17,7 +17,7 @@ from storyapp.services.signals.context import semantic_model_name
 from storyapp.services.stories.composition_jobs import other_orders, start_reordering
 from storyapp.services.stories.flow import measure_flow, start_measuring, stored_flow
 from storyapp.views.notices import applied
-from storyapp.views.studio import is_outdated, shown_story, version_query, visible_story
+from storyapp.views.stories.studio import is_outdated, shown_story, version_query, visible_story
 
 # The curve's height is in percent of its box, and leaves room for the dots.
 CURVE_FLOOR, CURVE_RANGE = 92, 84

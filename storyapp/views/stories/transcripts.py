@@ -5,7 +5,7 @@ from django.views.decorators.http import require_POST
 
 from storyapp.forms.transcripts import CorrectionForm
 from storyapp.services.editing.words.corrections import correct_transcript, drop_corrections
-from storyapp.views.clips import visible_clip
+from storyapp.views.library.clips import visible_clip
 from storyapp.views.notices import applied
 
 

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
+PEERS = Path(__file__).parent
 FFMPEG = "imageio-ffmpeg==0.6.0"
 
 

@@ -17,7 +17,7 @@ from storyapp.services.library.spoken import start_transcribing_library, with_sp
 from storyapp.services.signals.context import signal_context
 from storyapp.services.signals.downloads import first_film_models
 from storyapp.services.signals.store import has_value
-from storyapp.views.describing import describing_offer
+from storyapp.views.library.describing import describing_offer
 
 CLIPS_PER_PAGE = 60
 # A warm worker answers well within this. After it the page says so and asks again.

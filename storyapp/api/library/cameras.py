@@ -7,7 +7,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from storyapp.api.base import given, paged
-from storyapp.api.clips import LocalTimeField
+from storyapp.api.library.clips import LocalTimeField
 from storyapp.models import Collection
 from storyapp.services.library.cameras import MAX_SHIFT, list_cameras, shift_clock
 
