@@ -23,8 +23,7 @@ from benchmarks.support.takes import takes
 from compute.files import written_by_rename
 from compute.render.timeline import Segment, Timeline, frame_size
 
-# The takes before these were used in development.
-FIRST_TAKE, TAKES = 3, 4
+TAKES = 4
 START, END = 1.5, 4.5
 SCALE = "scale={}:{},format=yuv420p"
 TONE_MAP = (
@@ -95,7 +94,7 @@ def compare(key: str, sources: list[Path], folder: Path) -> None:
 
 
 def main(keys: list[str]) -> None:
-    sources = takes(FIRST_TAKE + TAKES)[FIRST_TAKE:]
+    sources = takes(TAKES)
     for key in keys or KINDS:
         with tempfile.TemporaryDirectory(prefix="storyreel-benchmark-") as name:
             compare(key, sources, Path(name))

@@ -28,12 +28,10 @@ from storyapp.services.editing.styles import in_style
 from storyapp.services.editing.versions import create_story
 from storyapp.services.library.timeline import CollectionTimeline
 from storyapp.services.media.originals import file_location
-from storyapp.services.signals.assets import store_values
-from storyapp.services.signals.context import signal_context
 from storyapp.services.signals.duplicates import flag_duplicates
 from storyapp.services.signals.store import forget_values
 from storyapp.services.signals.times_and_places import update_times_and_places
-from storyapp.testing.rows import store_pictures
+from storyapp.testing.rows import store_pictures, store_values
 from studies.models import Stimulus, Study
 from studies.services.design.drafts import create_study
 from studies.services.material.items import set_prompts
@@ -88,7 +86,7 @@ def talks(seconds: int) -> Collection:
     words = [{"words": take.words_in(*each), "language": "en"} for take in takes for each in ranges]
     forget_values(VOICE, clips)
     for signal, values in ((VOICE, voices), (TRANSCRIPT, words)):
-        store_values(signal, dict(zip(clips, values, strict=True)), signal_context())
+        store_values(signal, dict(zip(clips, values, strict=True)))
     return collection
 
 
@@ -98,7 +96,7 @@ def event_story(collection: Collection, count: int) -> Story:
     by_id = collection.clips.select_related("source").in_bulk(event.clip_ids)
     chapters = {pk: chapter.name for chapter in event.chapters for pk in chapter.clip_ids}
     clips = [by_id[pk] for pk in evenly_spaced(event.clip_ids, count)]
-    store_values(SUBJECT, {clip: _subject(clip) for clip in clips}, signal_context())
+    store_values(SUBJECT, {clip: _subject(clip) for clip in clips})
     parts = [Part(clip.pk, *default_trim(clip), chapter=chapters[clip.pk]) for clip in clips]
     edit = in_style(Edit(event.title, parts, Finish("9:16", captions=True)), "calm", collection)
     return create_story(collection.runs.create(method="arc", options={"event": event.id}), 0, edit)
@@ -145,8 +143,8 @@ def _analysed(
     chance, phrases = random.Random(0), shot_phrases()
     store_pictures({clip: shot(clip.pk, chance.choice(phrases)).embedding for clip in clips})
     qualities = {clip: Quality(flags=[], best_start=clip.start, best_end=clip.start + 4) for clip in clips}
-    store_values(QUALITY, qualities, signal_context())
-    store_values(CAPTURE, {clip: captures[clip.source] for clip in clips}, signal_context())
+    store_values(QUALITY, qualities)
+    store_values(CAPTURE, {clip: captures[clip.source] for clip in clips})
     update_times_and_places(collection)
     return clips
 

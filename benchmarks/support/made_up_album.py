@@ -23,9 +23,7 @@ def made_up_album(name: str, count: int) -> "Collection":
     from storyapp.models import Clip, Collection, Source
     from storyapp.services.media.frames import clip_frames
     from storyapp.services.media.originals import file_location
-    from storyapp.services.signals.assets import store_values
-    from storyapp.services.signals.context import signal_context
-    from storyapp.testing.rows import store_pictures
+    from storyapp.testing.rows import store_pictures, store_values
 
     collection, rng = Collection.objects.create(name=name), random.Random(0)
     (collection.cache_folder / "frames").mkdir(parents=True)
@@ -41,7 +39,7 @@ def made_up_album(name: str, count: int) -> "Collection":
     vectors = [shot(clip.pk, rng.choice(shot_phrases()[:KINDS_OF_SHOT])).embedding for clip in clips]
     store_pictures(dict(zip(clips, vectors, strict=True)))
     quality = Quality(flags=[], best_start=0, best_end=4)
-    store_values(QUALITY, dict.fromkeys(clips, quality), signal_context())
+    store_values(QUALITY, dict.fromkeys(clips, quality))
     for clip in clips:
         first, *others = clip_frames(clip).paths
         Image.fromarray(np.random.default_rng(clip.pk).integers(0, 255, (9, 16, 3), np.uint8)).save(first)

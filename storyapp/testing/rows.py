@@ -12,8 +12,9 @@ from compute.signals.stretches import STRETCHES
 from compute.signals.voice import VOICE
 from storyapp.models import Clip, Source
 from storyapp.services.editing.versions import create_story
-from storyapp.services.signals.assets import store_values
+from storyapp.services.signals.assets import as_asset
 from storyapp.services.signals.context import signal_context
+from storyapp.services.signals.store import DatabaseStore
 
 SIGLIP_WIDTH = 768
 
@@ -38,17 +39,24 @@ def add_many_clips(collection, count):
     return clips
 
 
+def store_values(signal, values, context=None):
+    """By clip."""
+    context = context or signal_context()
+    encoded = {as_asset(clip): signal.codec.encode(value) for clip, value in values.items()}
+    DatabaseStore(values, context).save(signal, signal.recipe(context), encoded)
+
+
 def store_pictures(vectors):
     """By clip. They count as screened, silent and the same throughout, since the vectors are made up."""
-    store_values(PICTURE, vectors, signal_context())
+    store_values(PICTURE, vectors)
     mark_screened(vectors)
-    store_values(SHARPNESS, dict.fromkeys(vectors, 1.0), signal_context())
-    store_values(STRETCHES, {clip: [] for clip in vectors}, signal_context())
-    store_values(VOICE, {clip: {"passages": [], "track": None} for clip in vectors}, signal_context())
+    store_values(SHARPNESS, dict.fromkeys(vectors, 1.0))
+    store_values(STRETCHES, {clip: [] for clip in vectors})
+    store_values(VOICE, {clip: {"passages": [], "track": None} for clip in vectors})
 
 
 def mark_screened(clips):
-    store_values(SENSITIVE, dict.fromkeys(clips, False), signal_context())
+    store_values(SENSITIVE, dict.fromkeys(clips, False))
 
 
 def add_story(run, parts, title="A day out", rank=0, video_name="", **version):

@@ -23,9 +23,10 @@ from storyapp.models import Collection, SignalValue
 from storyapp.services.library.clips import correct_clip, usable_clips
 from storyapp.services.library.ingest import add_files, ingest
 from storyapp.services.library.search import ranked_by_query
-from storyapp.services.signals.assets import as_assets, store_values
+from storyapp.services.signals.assets import as_assets
 from storyapp.services.signals.context import signal_context
 from storyapp.services.signals.phrases import phrase_embeddings
+from storyapp.testing.rows import store_values
 
 pytestmark = pytest.mark.model
 

@@ -3,9 +3,8 @@
 from compute.signals.transcript import TRANSCRIPT
 from compute.signals.voice import VOICE
 from compute.speech.transcript import Word
-from storyapp.services.signals.assets import store_values
-from storyapp.services.signals.context import signal_context
 from storyapp.services.signals.store import forget_values
+from storyapp.testing.rows import store_values
 
 VOICED = [(0.1, 0.8), (1.1, 1.8), (2.2, 2.9)]
 SENTENCES = ["We set off.", "It then rained.", "We came home."]
@@ -28,6 +27,6 @@ def spoken_words():
 def give_speech(clip, words=None):
     transcript = {"words": words or spoken_words(), "language": "en"}
     forget_values(TRANSCRIPT, [clip])
-    store_values(VOICE, {clip: {"passages": [VOICED], "track": None}}, signal_context())
-    store_values(TRANSCRIPT, {clip: transcript}, signal_context())
+    store_values(VOICE, {clip: {"passages": [VOICED], "track": None}})
+    store_values(TRANSCRIPT, {clip: transcript})
     return clip

@@ -93,12 +93,6 @@ def ensure_signals(clips: Sequence[Clip], signals: Iterable[Signal], context: Si
             ensure_signals(due, [TAGS], context)
 
 
-def store_values(signal: Signal[Value], values: Mapping[Clip, Value], context: SignalContext) -> None:
-    """For values that other work has computed already."""
-    encoded = {as_asset(clip): signal.codec.encode(value) for clip, value in values.items()}
-    DatabaseStore(values, context).save(signal, signal.recipe(context), encoded)
-
-
 def part_reader(parts: Sequence[Part], clips: Mapping[int, Clip], context: SignalContext) -> SignalReader:
     """Reads signals of the excerpts that these parts show."""
     owners = {part_excerpt(clips[part.id], part): clips[part.id] for part in parts}
