@@ -81,7 +81,9 @@ def rotated(rows: Tensor) -> Tensor:
     outer, inner = (
         reduce(torch.kron, (2 / side - torch.eye(side) for side in sides)) for sides in ROTATION_FACTORS
     )
-    return (outer @ (rows.reshape(-1, len(outer), len(inner)) @ inner)).reshape(rows.shape)
+    # Given transposed rows, torch multiplies them one block at a time.
+    blocks = rows.contiguous().view(-1, len(outer), len(inner))
+    return (outer @ (blocks @ inner)).view(rows.shape)
 
 
 class _Product:

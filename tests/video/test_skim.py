@@ -76,10 +76,13 @@ class TestSkimming:
         assert 2 <= shot.best_start <= 4
         assert rescan(Excerpt(path, "", 0.5, 9.5)).best_start == pytest.approx(shot.best_start, abs=1)
 
-    def test_fast_motion_is_decoded_until_it_is_known_as_motion_and_hides_no_later_cut(self, tmp_path):
+    @pytest.mark.parametrize("flash", [range(0), range(26, 30)])
+    def test_fast_motion_is_decoded_until_it_is_known_as_motion_and_hides_no_later_cut(self, tmp_path, flash):
         hues = [(200, 80, 60), (60, 170, 90), (70, 90, 200)] * 5
         wide = np.hstack([scene((160, 96), hue, seed) for seed, hue in enumerate(hues)])
         whip = [wide[:, 5 * index :][:, :160] for index in range(420)]
+        for index in flash:
+            whip[index] = scene((160, 96), (200, 200, 200), 99)
         path = write_frames(tmp_path / "a.mp4", whip + [whip[-1]] * 210 + pan(1, 90), **REGULAR)
         assert len(decoded_seconds(path) & set(range(3, 14))) <= 3
         assert frame_ranges(path)[-1] == (630, 720)

@@ -23,6 +23,8 @@ MOTION_MARGIN = 1.25
 # Of the intervals remembered, the latest may hold the start of a dissolve, and do not count as motion.
 RECENT_INTERVALS, UNSETTLED_INTERVALS = 6, 2
 WATCHED_SECONDS = 6.0
+# A jolt in the last samples can pass for a cut until more follow, so a transition must be seen this often.
+SIGHTINGS_IF_EDITED = 2
 # An interval this much longer than any before may have lost a damaged key frame.
 MAX_GROWTH = 1.6
 
@@ -34,7 +36,7 @@ class IntervalScreen:
         self.suspects = suspects
         self.changes = deque([np.zeros(3)] * RECENT_INTERVALS, RECENT_INTERVALS)
         self.samples: deque[Sample] = deque()
-        self.is_edited, self.longest = False, 0.0
+        self.sightings, self.longest = 0, 0.0
 
     def watch(self, sample: Sample) -> None:
         self.samples.append(sample)
@@ -42,11 +44,12 @@ class IntervalScreen:
             self.samples.popleft()
 
     def can_skip(self, one: Sample, other: Sample) -> bool:
-        if self.samples and not self.is_edited:
-            self.is_edited = list(find_shots(list(self.samples))) != [SampleRange(0, len(self.samples))]
+        if self.samples and self.sightings < SIGHTINGS_IF_EDITED:
+            is_one_shot = list(find_shots(list(self.samples))) == [SampleRange(0, len(self.samples))]
+            self.sightings = 0 if is_one_shot else self.sightings + 1
         view_limit = max(MAX_DISSIMILARITY, MAX_RISE * self.changes[-1][0])
         limits = np.array([view_limit, MAX_COLOUR_DISTANCE, MAX_CONTRAST_CHANGE])
-        if not self.is_edited:
+        if not self.sightings:
             motion = np.max(list(self.changes)[:-UNSETTLED_INTERVALS], axis=0)
             limits = np.maximum(limits, MOTION_MARGIN * motion)
         self.changes.append(_changes(one, other))
