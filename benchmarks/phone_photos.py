@@ -24,6 +24,7 @@ from benchmarks.support.phone_album import HELD_OUT, TUNING, phone_album
 from benchmarks.support.reporting import figure, versus
 from benchmarks.support.scratch_home import start_django
 from compute.progress import silent
+from storyapp.project.command import let_threads_sleep
 
 PHOTOS, TARGET_SECONDS = 3000, 166
 HEIC_SHARE = 1 / 40
@@ -94,7 +95,7 @@ def main() -> None:
     parser.add_argument("--tuning", action="store_true")
     options = parser.parse_args()
     # As the command does. The peer gets it too.
-    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+    let_threads_sleep()
     count, albums = options.count, TUNING if options.tuning else HELD_OUT
     jpegs, heics = (
         phone_album(count, ".JPG", albums),

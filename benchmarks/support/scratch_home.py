@@ -9,12 +9,15 @@ from pathlib import Path
 
 import django
 
+from storyapp.project.command import let_threads_sleep
+
 
 def start_django(home: str | None = None) -> None:
     """A named data folder is kept, with the model replies in it."""
     if not home:
         home = tempfile.mkdtemp(prefix="storyreel-benchmark-")
         atexit.register(shutil.rmtree, home, ignore_errors=True)
+    let_threads_sleep()
     os.environ.update(STORYREEL_HOME=home, DJANGO_SETTINGS_MODULE="storyapp.project.settings")
     django.setup()
     from storyapp.services.storage.database import prepare_database

@@ -26,7 +26,7 @@ from compute.video.probe import probe
 FOLDER = Path(tempfile.gettempdir(), "storyreel-benchmark-takes")
 COUNT, SECONDS, LOOP_SECONDS = 12, 32, 4
 # The first clips drawn were used to develop the reading of key frames, and are left out.
-DEVELOPMENT_COUNT = 9
+DEVELOPMENT_COUNT = 15
 SIZE, SOURCE_SIZE = (3840, 2160), (1280, 720)
 SWAY = 0.015
 GRAIN_LEVELS = 6
@@ -39,7 +39,7 @@ X265 = (
 def takes(count: int = COUNT) -> list[Path]:
     """They are kept in the system's temporary folder, so only the first run makes them."""
     clips = [clip for clip in album_clips(footage_folder("."), held_out=True) if _is_wide(clip)]
-    paths = [FOLDER / f"IMG_{5001 + number}.MOV" for number in range(count)]
+    paths = [FOLDER / f"IMG_{6001 + number}.MOV" for number in range(count)]
     chosen = random.Random(0).sample(clips, DEVELOPMENT_COUNT + COUNT)[DEVELOPMENT_COUNT:]
     for number, (clip, path) in enumerate(zip(chosen, paths, strict=False)):
         if not path.exists():

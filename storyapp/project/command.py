@@ -35,6 +35,15 @@ usage: storyreel COMMAND [options]
 `storyreel COMMAND --help` explains each one. `storyreel help` lists Django's commands too."""
 
 
+def let_threads_sleep() -> None:
+    """Threads of torch and NumPy that spin while they wait slow other work on their cores.
+
+    It must run before those are imported, and holds for workers too.
+    """
+    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
+
+
 def main() -> None:
     # An ASCII locale cannot print names, dashes or quotation marks.
     for stream in (sys.stdout, sys.stderr):
@@ -44,8 +53,7 @@ def main() -> None:
         print(USAGE)
         return
     os.environ["DJANGO_SETTINGS_MODULE"] = "storyapp.project.settings"
-    # For workers too. On shared cores, a model's threads that spin while they wait slow it severalfold.
-    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+    let_threads_sleep()
     # Collecting the libraries' objects on the way out takes a second once a model is loaded.
     atexit.register(gc.freeze)
     from django.core.management import execute_from_command_line
