@@ -69,7 +69,9 @@ def pages(world: SimpleNamespace) -> Iterator[tuple[str, str]]:
     from studies.testing.routes import PARTICIPANTS, ROWS, addresses, served_routes
 
     for name, parts in dict(served_routes()).items():
-        if name in ROWS and name not in PARTICIPANTS and not name.endswith((*ANALYSES, *FILES)):
+        # The large studies have no references, whose routes only remove them.
+        is_page = "reference_pk" not in parts and not name.endswith((*ANALYSES, *FILES))
+        if is_page and name in ROWS and name not in PARTICIPANTS:
             for row, address in zip(ROWS[name], addresses(world, name, parts), strict=True):
                 yield f"{name}, {row}" if len(ROWS[name]) > 1 else name, address
     for name in ("library", "api-collection-clips"):
