@@ -86,7 +86,7 @@ function patch(node, before, after) {
 }
 
 /** A failure is left to the page's connection notice, or to the refresh, which shows what is so now. */
-export const postAndRefresh = (url) => post(url).then(refresh, (error) => error instanceof ApiError && refresh());
+const postAndRefresh = (url) => post(url).then(refresh, (error) => error instanceof ApiError && refresh());
 
 document.addEventListener("click", ({ target, detail: clickCount }) => {
   const button = target.closest("[data-post]");

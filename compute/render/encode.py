@@ -4,12 +4,12 @@ import math
 from collections.abc import Callable
 from pathlib import Path
 
+from compute.memory import bounded_memory
 from compute.progress import Progress, silent
 from compute.render.cache import open_cache
 from compute.render.chunks import ChunkEncoder
 from compute.render.encoder_pool import encoder_pool
 from compute.render.join import join
-from compute.render.memory import bounded_memory
 from compute.render.sound.soundtrack import soundtrack
 from compute.render.timeline import Timeline
 

@@ -1,6 +1,5 @@
 // A story's page. Until its film is rendered a preview plays. A clip's thumbnail plays from that clip.
 
-import { postAndRefresh } from "../polling.js";
 import { get, withRetries } from "../request.js";
 import { loadPreview } from "./player/loading.js";
 import { Player } from "./player/player.js";
@@ -30,6 +29,3 @@ document.body.addEventListener("refreshed", () => {
   player.pause();
   player.time = 0;
 });
-
-const unmeasured = document.querySelector("[data-measure]");
-if (unmeasured) postAndRefresh(unmeasured.dataset.measure);

@@ -9,8 +9,6 @@ import pytest
 from django.urls import reverse
 from playwright.sync_api import expect
 
-from compute.composition.features import DEFAULT_SEMANTIC_MODEL
-from compute.models.hub import fetch_model
 from compute.progress import silent
 from compute.story import StoryPlan
 from compute.testing.media import write_video
@@ -155,16 +153,15 @@ def test_the_pages_need_no_torch():
     subprocess.run([sys.executable, "-c", code], check=True)
 
 
-def test_a_storys_page_starts_no_download_unasked(admin_client, collection, offline_hub):
+def test_a_storys_page_says_what_measuring_downloads(admin_client, collection, offline_hub):
     page = admin_client.get(Story.objects.get(versions__edit_json__title="Out").get_absolute_url()).text
 
-    assert "data-measure" not in page
     assert "This downloads the model dinov2-small (88 MB)" in page
 
 
 def test_a_storys_page_shows_its_flow_and_reorders_it(admin_page, live_server, collection):
-    fetch_model(DEFAULT_SEMANTIC_MODEL)
     admin_page.goto(live_server.url + Story.objects.get(versions__edit_json__title="Out").get_absolute_url())
+    admin_page.get_by_role("button", name="Measure the clips and cuts").click()
     cuts = admin_page.get_by_role("list", name="Coherence of each cut").get_by_role("listitem")
     expect(cuts).to_have_count(2, timeout=60_000)
     expect(admin_page.locator("#flow circle")).to_have_count(3)
@@ -174,6 +171,7 @@ def test_a_storys_page_shows_its_flow_and_reorders_it(admin_page, live_server, c
     admin_page.get_by_role("button", name="Reorder").click()
     admin_page.get_by_role("link", name="Plot analysis").click()
     expect(admin_page.get_by_role("link", name="(the original)")).to_be_visible()
+    admin_page.get_by_role("button", name="Measure the clips and cuts").click()
     expect(cuts).to_have_count(2, timeout=60_000)
 
 

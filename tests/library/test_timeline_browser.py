@@ -15,10 +15,9 @@ ALBUMS = ("rome-day-walk", "mouse-mod", "home-cooking")
 
 def test_real_albums_are_corrected_and_told(admin_page, live_server, collection, test_data, monkeypatch):
     ingest(collection, [test_data / "events" / name for name in ALBUMS], silent)
-    # Renders and flow are slow, and have tests of their own.
+    # Renders are slow, and have tests of their own.
     monkeypatch.setattr("storyapp.services.stories.ideation_jobs.render_run", lambda *_, **__: None)
     page = admin_page
-    page.route("**/flow/", lambda route: route.fulfill(status=204))
     page.goto(live_server.url + reverse("library", args=[collection.pk]))
     page.get_by_role("link", name="Timeline").click()
     first, current = page.get_by_role("article").first, page.locator("#current")

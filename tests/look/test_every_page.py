@@ -29,8 +29,6 @@ def test_every_page_fits_a_phone_and_passes_axe(admin_page, admin_client, live_s
     pages = [*page_addresses(world, admin_client), "/no-such-page/"]
     assert {reverse("demo"), reverse("story-editor", args=[world.story.pk])} < set(pages)
     admin_page.set_viewport_size(PHONE)
-    # A story's page would start measuring its flow, which takes a model.
-    admin_page.route("**/flow/", lambda route: route.fulfill(status=204))
     for number, address in enumerate(pages):
         # The pages share their parts, so taking the schemes in turn covers both at half the cost.
         admin_page.emulate_media(color_scheme=("light", "dark")[number % 2])

@@ -13,6 +13,7 @@ from compute.composition.weights import SHIPPED_WEIGHTS
 from compute.edit import Part
 from compute.testing.media import write_video
 from storyapp.models import Collection, Job, SignalValue, StoryVersion
+from storyapp.services.stories.flow import start_measuring
 from storyapp.testing.rows import add_clip, add_story, mark_screened
 from studies.models import JudgeRun
 from studies.testing.world import build_world
@@ -63,6 +64,7 @@ def film(world):
 
 def flow(world):
     Job.objects.all().delete()
+    start_measuring(world.story)
     yield "story", world.story, NEW
     Job.objects.update(state="failed", error=NEW)
 

@@ -17,12 +17,6 @@ from tests.studio.steps import button, cards, enter, expect_state
 pytestmark = pytest.mark.django_db(transaction=True)
 
 
-@pytest.fixture(autouse=True)
-def _no_measuring(admin_page):
-    """A story's page asks for its flow, which takes a model and would outlast the test."""
-    admin_page.route("**/flow/", lambda route: route.fulfill(status=204))
-
-
 @pytest.fixture
 def open_editor(live_server, story):
     def open_in(page):

@@ -35,7 +35,6 @@ IS_LOADED = """() => [...document.querySelectorAll('.frame :is(.layer video, img
 @pytest.fixture
 def visit(admin_page, live_server, story):
     admin_page.set_default_timeout(TIMEOUT_MS)
-    admin_page.route("**/flow/", lambda route: route.fulfill(status=204))
 
     def go_to(route, **changes):
         save_edit(story, Story.objects.get().current.number, changes)

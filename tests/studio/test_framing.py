@@ -9,6 +9,7 @@ from compute.errors import UserError
 from compute.progress import silent
 from compute.testing.media import read_pictures, scene
 from storyapp.models import Job, JobState, SignalValue, Story
+from storyapp.services.editing.render import start_render
 from storyapp.services.editing.subjects import await_subjects
 from storyapp.services.editing.timelines import timeline_of
 from storyapp.services.library.ingest import add_files
@@ -96,7 +97,22 @@ def test_a_job_that_failed_is_not_repeated_and_no_misframed_file_is_given(ask, s
     assert not admin_client.get(address).json()["is_framing_pending"]
     assert Job.objects.count() == 1
     with pytest.raises(UserError, match="could not be downloaded"):
-        await_subjects(Story.objects.with_current().get().edit, story.run.collection)
+        await_subjects(Story.objects.with_current().get())
+
+
+@pytest.mark.parametrize(("rendered", "lane"), [(None, "render"), (2, "render"), (1, "quick")])
+def test_subjects_are_found_in_the_render_lane_unless_another_film_would_delay_them(
+    ask, story, admin_client, rendered, lane
+):
+    if rendered == 1:
+        start_render(story)
+    ask("edit", base=1, finish={"fit": "crop", "shape": "9:16"})
+    if rendered == 2:
+        start_render(story)
+
+    admin_client.get(reverse("api-story-preview", args=[story.pk]))
+
+    assert Job.objects.get(task="find-subjects").lane == lane
 
 
 @pytest.mark.slow

@@ -67,7 +67,7 @@ def preview_of(story: Story) -> Preview:
     if not edit.clips:
         return Preview(finish.shape, finish.fit, film=film)
     # Asked first, so that keyframes and captions that are called final are so.
-    job = request_subjects(edit, story.run.collection)
+    job = request_subjects(story)
     clips = shown_clips([story])
     is_transcript_pending = is_transcribing(clip for clip in clips.values() if clip.voiced or finish.captions)
     timeline = timeline_of(edit, story.run.collection)

@@ -21,7 +21,7 @@ from compute.signals.store import signal_values
 from compute.signals.subject import SUBJECT
 from storyapp.jobs.queue import enqueue
 from storyapp.jobs.registry import task_name
-from storyapp.models import Clip, Collection, Job, JobState
+from storyapp.models import Clip, Collection, Job, JobState, Story
 from storyapp.services.editing.edits import clips_by_id
 from storyapp.services.editing.segments import segments_of
 from storyapp.services.media.originals import original_path, present_clips
@@ -71,9 +71,10 @@ def find_clips_subjects(progress: Progress, collection_id: int, searches: Sequen
     signal_values(SUBJECT, assets, context, DatabaseStore(clips, context))
 
 
-def request_subjects(edit: Edit, collection: Collection) -> Job | None:
+def request_subjects(story: Story) -> Job | None:
     """The job that is finding those that are missing, or that has just failed to."""
-    if not (searches := _due(edit, collection)):
+    collection = story.run.collection
+    if not (searches := _due(story.edit, collection)):
         return None
     jobs = collection.jobs.filter(task=task_name(find_clips_subjects))
     jobs.exclude(state__in=Job.UNFINISHED).filter(created_at__lt=timezone.now() - RETRY_AFTER).delete()
@@ -82,14 +83,25 @@ def request_subjects(edit: Edit, collection: Collection) -> Job | None:
         if all(any(_serves(each, search) for each in asked) for search in searches):
             return job
     arguments = {"collection_id": collection.pk, "searches": searches}
-    return enqueue(find_clips_subjects, SUBJECT.stage, lane=Job.Lane.QUICK, scope=collection, **arguments)
+    return enqueue(find_clips_subjects, SUBJECT.stage, lane=_lane(story), scope=collection, **arguments)
 
 
-def await_subjects(edit: Edit, collection: Collection) -> None:
+def _lane(story: Story) -> Job.Lane:
+    """A second worker with this model takes 400 MB, so the render lane's does it, unless it is busy.
+
+    A render of this version causes no wait, since it starts by finding the same subjects.
+    """
+    waiting = Job.objects.filter(lane=Job.Lane.RENDER, state__in=Job.UNFINISHED)
+    own = waiting.filter(arguments__story_id=story.pk, created_at__gte=story.current.created_at)
+    others = waiting.exclude(pk__in=own).exclude(task=task_name(find_clips_subjects))
+    return Job.Lane.QUICK if others.exists() else Job.Lane.RENDER
+
+
+def await_subjects(story: Story) -> None:
     """For a page that gives a file, which must not be framed otherwise than the film."""
 
     def are_found() -> bool:
-        if (job := request_subjects(edit, collection)) and job.state == JobState.FAILED:
+        if (job := request_subjects(story)) and job.state == JobState.FAILED:
             raise UserError(job.error)
         return job is None
 

@@ -5,13 +5,16 @@ import os
 from collections import deque
 from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import nullcontext
 from pathlib import Path
+from threading import Semaphore
 from typing import NamedTuple
 
 from compute.audio.voice import file_speech
 from compute.capture.record import Capture
 from compute.errors import UserError
 from compute.files import file_digest
+from compute.memory import release_memory
 from compute.models.hub import MEGABYTE
 from compute.progress import Progress
 from compute.signals.quality import Quality, quality_of
@@ -27,8 +30,9 @@ from storyapp.services.signals.clip_fields import voice_fields
 
 # Counted in bytes rather than files, so that the bar moves during one long video too.
 STAGE = "Cutting footage into clips (MB)"
-# Each open 4K video holds some hundreds of megabytes.
 FILES_AT_ONCE = min(4, os.cpu_count() or 1)
+# Each open 4K video holds about 400 MB.
+LARGE_VIDEO_PIXELS, LARGE_VIDEOS_AT_ONCE = 2560 * 1440, 2
 # Files are handed over together, since saving a photo alone takes a third as long as reading it.
 BATCH_FILES, BATCH_SECONDS = 64, 0.5
 
@@ -67,6 +71,8 @@ def cut_files(
         finally:
             cutter.is_stopped = True
             pool.shutdown(cancel_futures=True)
+    if cutter.has_cut_large_video:
+        release_memory()
     if paths:
         progress(STAGE, total, total)
 
@@ -84,7 +90,8 @@ class _FileCutter:
         self.collection = collection
         self.known_digests = set(collection.sources.values_list("digest", flat=True))
         self.shares: dict[Path, float] = {}
-        self.is_stopped = False
+        self.is_stopped = self.has_cut_large_video = False
+        self.large_videos = Semaphore(LARGE_VIDEOS_AT_ONCE)
 
     def cut(self, path: Path) -> CutFile:
         place = file_location(path)
@@ -102,7 +109,10 @@ class _FileCutter:
         if source.digest in self.known_digests:
             return CutFile(place, source, media.capture, [], [])
         speech = file_speech(path) if media.has_audio else Speech()
-        clips = list(self._clips(path, source, media.duration, speech))
+        is_large = not media.is_photo and media.width * media.height > LARGE_VIDEO_PIXELS
+        with self.large_videos if is_large else nullcontext():
+            self.has_cut_large_video |= is_large
+            clips = list(self._clips(path, source, media.duration, speech))
         voices = voices_in(speech, [(clip.start, clip.end) for clip, _ in clips])
         for (clip, _), voice in zip(clips, voices, strict=True):
             vars(clip).update(voice_fields(clip, voice))

@@ -124,7 +124,7 @@ def companion(request: HttpRequest, pk: int, kind: str) -> HttpResponse:
     if kind in CAPTION_WRITERS:
         await_transcripts(story.edit.clip_ids, TRANSCRIPT_WAIT_SECONDS)
     if kind in FRAMED_KINDS:
-        await_subjects(story.edit, story.run.collection)
+        await_subjects(story)
     with TemporaryDirectory() as folder:
         path = write_file(story, story.edit, kind, Path(folder))
         headers = {"Content-Disposition": content_disposition_header(True, path.name)}

@@ -1,4 +1,4 @@
-"""Keeps a render's memory from growing with the number of its segments."""
+"""Gives back the memory of closed decoders and encoders, which the allocator would keep."""
 
 import ctypes
 import gc
@@ -20,7 +20,7 @@ IS_GLIBC = platform.libc_ver()[0] == "glibc"
 
 @contextmanager
 def bounded_memory() -> Iterator[Callable[[], None]]:
-    """Gives a function that frees the last decoder's and encoder's memory."""
+    """Gives a function that frees it, if the process has grown much. The rest is freed at the end."""
     # With a model's libraries loaded, a collection of all objects outlasts a shot.
     gc.freeze()
     limit = _resident_bytes() + ALLOWED_GROWTH
@@ -29,8 +29,12 @@ def bounded_memory() -> Iterator[Callable[[], None]]:
         yield lambda: _release(limit)
     finally:
         _set_allocator(USUAL_OPTIONS)
-        _release(0)
+        release_memory()
         gc.unfreeze()
+
+
+def release_memory() -> None:
+    _release(0)
 
 
 def _set_allocator(options: dict[int, int]) -> None:
