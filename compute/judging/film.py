@@ -15,11 +15,14 @@ class JudgedShot:
 
 
 @dataclass(frozen=True)
-class Brief:
+class Conditioning:
     """What a video was made from."""
 
     prompt: str = ""
     reference: tuple[Path, ...] = ()  # Evenly spaced frames, or the one picture.
+
+    def __bool__(self) -> bool:
+        return bool(self.prompt or self.reference)
 
 
 @dataclass(frozen=True)
@@ -31,7 +34,7 @@ class FilmSample:
     descriptions: tuple[str, ...]
     repeat: int
     clip_ids: tuple[int, ...]  # Never shown.
-    brief: Brief = Brief()
+    conditioning: Conditioning = Conditioning()
     is_continuous: bool = False
 
     @property
@@ -45,7 +48,7 @@ class JudgedFilm:
     title: str
     shots: tuple[JudgedShot, ...]
     item: str = ""  # Films of one item were made from the same material.
-    brief: Brief = Brief()
+    conditioning: Conditioning = Conditioning()
     is_continuous: bool = False  # Its shots are equal parts of one short video, or one still.
 
     @property
@@ -65,7 +68,13 @@ class JudgedFilm:
         frame_pairs = tuple(_frame_pair(shot, position, repeat) for position, shot in enumerate(self.shots))
         descriptions = tuple(shot.description for shot in self.shots)
         return FilmSample(
-            self.title, frame_pairs, descriptions, repeat, self.clip_ids, self.brief, self.is_continuous
+            self.title,
+            frame_pairs,
+            descriptions,
+            repeat,
+            self.clip_ids,
+            self.conditioning,
+            self.is_continuous,
         )
 
 

@@ -73,14 +73,14 @@ class QualityMatch:
 
 
 def match_quality(
-    criterion: RubricCriterion, of_brief: Sequence[StoryQuality] = (), *, is_story: bool = True
+    criterion: RubricCriterion, fits: Sequence[StoryQuality] = (), *, is_story: bool = True
 ) -> QualityMatch | None:
     """By its name, or else by its question. None if it asks for something that is not measured.
 
-    `of_brief` holds PROMPT_FIT and REFERENCE_FIT where the videos have a prompt or a reference.
+    `fits` holds PROMPT_FIT and REFERENCE_FIT where the videos have a prompt or a reference.
     """
     name = re.sub(r"[_-]", " ", criterion.name)
-    qualities = [*of_brief, *(QUALITIES if is_story else ())]
+    qualities = [*fits, *(QUALITIES if is_story else ())]
     # Every pairwise study starts with this name, whatever it goes on to ask.
     is_named = criterion.name != PREFERENCE.name and not _mentions(name, UNMEASURED)
     quality = _quality(name, qualities) if is_named else None

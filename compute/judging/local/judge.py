@@ -31,8 +31,8 @@ class LocalJudge(Judge):
         self.name = model or APPEARANCE_MODEL
         self.encoder = FrameEncoder(self.name, replies)
         self.is_story = not (films and all(film.is_continuous for film in films))
-        self.of_brief = [PROMPT_FIT] * any(film.brief.prompt for film in films)
-        self.of_brief += [REFERENCE_FIT] * any(film.brief.reference for film in films)
+        self.fits = [PROMPT_FIT] * any(film.conditioning.prompt for film in films)
+        self.fits += [REFERENCE_FIT] * any(film.conditioning.reference for film in films)
 
     def rate(
         self, stage: str, samples: Sequence[FilmSample], criteria: Sequence[RubricCriterion]
@@ -61,7 +61,7 @@ class LocalJudge(Judge):
         return Basis(f"{parts}{', reversed' * match.is_reversed}.", is_about_order=match.quality is ORDER)
 
     def _match(self, criterion: RubricCriterion) -> QualityMatch | None:
-        return match_quality(criterion, self.of_brief, is_story=self.is_story)
+        return match_quality(criterion, self.fits, is_story=self.is_story)
 
     def _measures(self, samples: Sequence[FilmSample]) -> list[Measures]:
         appearance = self.encoder.appearance_vectors(
@@ -85,15 +85,16 @@ class LocalJudge(Judge):
 
     def _prompt_cosines(self, samples: Sequence[FilmSample]) -> list[float | None]:
         parts = {
-            prompt: textwrap.wrap(prompt, PROMPT_PART) for prompt in {each.brief.prompt for each in samples}
+            prompt: textwrap.wrap(prompt, PROMPT_PART)
+            for prompt in {each.conditioning.prompt for each in samples}
         }
         words = self.encoder.text_vectors(part for each in parts.values() for part in each)
         contents = self.encoder.content_vectors(
-            frame for each in samples if each.brief.prompt for frame in each.frames
+            frame for each in samples if each.conditioning.prompt for frame in each.frames
         )
         return [
             float(np.mean([contents[frame] @ words[part] for frame in each.frames for part in own]))
-            if (own := parts[each.brief.prompt])
+            if (own := parts[each.conditioning.prompt])
             else None
             for each in samples
         ]
@@ -102,12 +103,12 @@ class LocalJudge(Judge):
         seen = self.encoder.appearance_vectors(
             frame
             for each in samples
-            if each.brief.reference
-            for frame in (*each.frames, *each.brief.reference)
+            if each.conditioning.reference
+            for frame in (*each.frames, *each.conditioning.reference)
         )
         return [
             float(np.mean([max(seen[frame] @ seen[other] for other in reference) for frame in each.frames]))
-            if (reference := each.brief.reference)
+            if (reference := each.conditioning.reference)
             else None
             for each in samples
         ]

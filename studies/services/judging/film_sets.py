@@ -22,7 +22,7 @@ from storyapp.services.stories.conditions import Condition, condition_labels
 from studies.models import TIE, Criterion, Stimulus, Study, Task
 from studies.services.design.plan import Plan
 from studies.services.judging.films import (
-    brief_of,
+    conditioning_of,
     continuous_film,
     cut_videos,
     edit_film,
@@ -128,9 +128,9 @@ class StudyVideos(FilmSet):
     @cached_property
     def _continuous(self) -> set[Stimulus]:
         """Stills, and all the videos of a study of short uploads that has prompts or references."""
-        has_briefs = any(each.prompt or each.shown_reference for each in self.stimuli)
+        is_conditioned = any(each.prompt or each.shown_reference for each in self.stimuli)
         are_short = all(not each.clip_ids and each.seconds <= MAX_CONTINUOUS_SECONDS for each in self.stimuli)
-        return {each for each in self.stimuli if each.is_still or (has_briefs and are_short)}
+        return {each for each in self.stimuli if each.is_still or (is_conditioned and are_short)}
 
     @cached_property
     def _clips(self) -> dict[int, Clip]:
@@ -155,7 +155,7 @@ class StudyVideos(FilmSet):
         take_even_frames([*self._continuous, *references], progress)
 
     def plan(self, repeats: int) -> JudgingPlan:
-        films = {each: replace(self._film(each), brief=brief_of(each)) for each in self.stimuli}
+        films = {each: replace(self._film(each), conditioning=conditioning_of(each)) for each in self.stimuli}
         tasks = [tuple(films[stimulus] for stimulus in task.stimuli) for task in self.tasks]
         return JudgingPlan(tasks, [_as_rubric(criterion) for criterion in self.study.criteria.all()], repeats)
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from compute.edit import Edit, Part
 from compute.files import written_by_rename
-from compute.judging.film import Brief, JudgedFilm, JudgedShot
+from compute.judging.film import Conditioning, JudgedFilm, JudgedShot
 from compute.progress import Progress, tracked
 from compute.video.frames import CachedFrames, frame_times, sample_frames, save_frames
 from storyapp.models import Clip
@@ -56,15 +56,15 @@ def video_film(stimulus: Stimulus) -> JudgedFilm:
 
 
 def continuous_film(stimulus: Stimulus) -> JudgedFilm:
-    """Its frames, and those of `brief_of`, exist once `take_even_frames` has run."""
+    """Its frames, and those of `conditioning_of`, exist once `take_even_frames` has run."""
     frames, each = _even_frames(stimulus), 1 if stimulus.is_still else FRAMES_PER_SHOT
     shots = (JudgedShot(frames[at].stem, frames[at : at + each]) for at in range(0, len(frames), each))
     return JudgedFilm(stimulus.shown_title, tuple(shots), stimulus.item, is_continuous=True)
 
 
-def brief_of(stimulus: Stimulus) -> Brief:
+def conditioning_of(stimulus: Stimulus) -> Conditioning:
     frames = _even_frames(stimulus.shown_reference) if stimulus.shown_reference else ()
-    return Brief(stimulus.prompt, frames[FRAMES_PER_SHOT // 2 :: FRAMES_PER_SHOT] or frames)
+    return Conditioning(stimulus.prompt, frames[FRAMES_PER_SHOT // 2 :: FRAMES_PER_SHOT] or frames)
 
 
 def take_even_frames(files: Iterable[StudyMedia], progress: Progress) -> None:
