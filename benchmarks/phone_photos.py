@@ -98,8 +98,8 @@ def main() -> None:
     let_threads_sleep()
     count, albums = options.count, TUNING if options.tuning else HELD_OUT
     jpegs, heics = (
-        phone_album(count, ".JPG", albums),
-        phone_album(2 + int(count * HEIC_SHARE), ".HEIC", albums),
+        apart(phone_album, count, ".JPG", albums),
+        apart(phone_album, 2 + int(count * HEIC_SHARE), ".HEIC", albums),
     )
     with tempfile.TemporaryDirectory() as scratch:
         (folder := Path(scratch, "DCIM")).mkdir()

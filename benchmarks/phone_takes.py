@@ -13,6 +13,7 @@ import tempfile
 
 from benchmarks import shots
 from benchmarks.peers.environments import peer_ffmpeg
+from benchmarks.support.apart import apart
 from benchmarks.support.commands import IDEATE, measured
 from benchmarks.support.edits import FPS
 from benchmarks.support.reporting import figure
@@ -34,7 +35,7 @@ def large_edit_f1() -> float:
 
 
 def main() -> None:
-    paths = takes()
+    paths = apart(takes)
     with tempfile.TemporaryDirectory() as home:
         wall, cpu, gigabytes, output = measured(*IDEATE, *paths, STORYREEL_HOME=home)
     figure(f"{len(paths)} takes to {len(json.loads(output)['stories'])} stories, cold", wall, "s")

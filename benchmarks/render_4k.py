@@ -94,7 +94,7 @@ def compare(key: str, sources: list[Path], folder: Path) -> None:
 
 
 def main(keys: list[str]) -> None:
-    sources = takes(TAKES)
+    sources = apart(takes, TAKES)
     for key in keys or KINDS:
         with tempfile.TemporaryDirectory(prefix="storyreel-benchmark-") as name:
             compare(key, sources, Path(name))
