@@ -5,7 +5,8 @@ The story is four seconds from each of the album's first six clips that last fiv
 programs get the same size, rate, x264 settings and sound rate. MoviePy is spared the even loudness, the
 ducking and the card's blur. Each render runs in a new process, imports excluded. Our first starts from an
 empty cache. The new order is the reverse, so that every dissolve and the card are new. MoviePy keeps nothing
-between renders, so its one run stands for both.
+between renders, so its one run stands for both. Times are medians of five rounds, in which the programs
+take turns.
 Usage: python -m benchmarks.render
 """
 
@@ -18,6 +19,7 @@ import wave
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
+from statistics import median
 
 import numpy as np
 
@@ -34,6 +36,7 @@ from compute.video.probe import probe
 
 PEER = "moviepy==2.2.1"
 CLIPS = 6
+ROUNDS = 5
 NARRATION = "One line of narration, about as long as most are."
 
 
@@ -96,13 +99,22 @@ def peer_clip(segment: Segment, timeline: Timeline) -> dict:
     return fields | {"path": str(segment.path), "scaled_to": scaled_to}
 
 
-def compare(label: str, timeline: Timeline, folder: Path) -> None:
+def run_each(timeline: Timeline, folder: Path) -> tuple[dict, dict, dict]:
     first = apart(timed_render, timeline, folder)
     reordered = apart(timed_render, replace(timeline, segments=timeline.segments[::-1]), folder)
-    peer = run_peer(timeline, folder / "peer.mp4")
+    return first, reordered, run_peer(timeline, folder / "peer.mp4")
+
+
+def compare(label: str, timeline: Timeline, folder: Path) -> None:
+    rounds = [run_each(timeline, folder / str(number)) for number in range(ROUNDS)]
+    first, reordered, peer = (
+        {key: median(run[key] for run in runs) for key in ("wall", "cpu")}
+        for runs in zip(*rounds, strict=True)
+    )
     for work, ours, target in (("First render", first, 2), ("Render after reordering", reordered, 20)):
         versus(f"{work}, {label}", ours["wall"], "MoviePy", peer["wall"], "s", at_least=target)
         print(f"  CPU: {ours['cpu']:.2f} s against {peer['cpu']:.1f} s")
+    print("  First render's ratios:", *(f"{theirs['wall'] / own['wall']:.2f}" for own, _, theirs in rounds))
 
 
 def main() -> None:
