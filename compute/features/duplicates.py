@@ -14,6 +14,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageOps
 
+from compute.errors import UserError
 from compute.features.alignment import Keypoints, keypoints, overlay, resizing, transform_between
 from compute.files import content_key
 from compute.video.frames import FRAME_SIDE, LEAST_PHOTO_SIDES
@@ -196,7 +197,11 @@ class _Comparer:
         if clip.voice_edges and not _sounds_alike(clip, better):
             return 0
         key = clip.facts + better.facts
-        self.verdicts[key] = self.known[key] if key in self.known else self._compare(clip, better)
+        try:
+            self.verdicts[key] = self.known[key] if key in self.known else self._compare(clip, better)
+        except UserError:
+            # A frame is not cached and its original cannot be read. With no verdict, a later run retries.
+            return 0
         return self.verdicts[key]
 
     def _compare(self, clip: Candidate, better: Candidate) -> float:

@@ -1,5 +1,6 @@
 """Which files are one moment, and which of them stays. The pictures are real and the embeddings made up."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import cv2
@@ -7,8 +8,10 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from compute.excerpt import Excerpt
 from compute.features.duplicates import Candidate, find_duplicates
 from compute.testing.media import scene
+from compute.video.frames import CachedFrames
 
 NOON, YEAR = 1_700_000_000, 365 * 24 * 3600
 WIDE = cv2.GaussianBlur(scene((560, 340), (130, 130, 130)), (0, 0), 0.7)
@@ -143,3 +146,18 @@ def test_a_short_dated_video_stays_in_place_of_its_smaller_copy(clip):
     copy = clip("a.mp4", seconds=3, pixels=1000)
 
     assert repeats(copy, clip("b.mp4", seconds=3, file_time=NOON)) == {"a.mp4": "b.mp4"}
+
+
+@pytest.mark.parametrize("content", [None, b"", b"\xff\xd8\xff not a picture"])
+def test_an_unreadable_original_is_compared_once_it_is_back(clip, tmp_path, content):
+    original = tmp_path / "c.jpg"
+    if content is not None:
+        original.write_bytes(content)
+    frames = CachedFrames(Excerpt(original, "digest", 0, 4), tmp_path, 1)
+    kept, copy, unreadable = clip("a.jpg"), clip("b.jpg"), replace(clip("c.jpg"), frames=frames)
+
+    found, verdicts = find_duplicates([kept, copy, unreadable], {})
+    assert found == {copy: kept}
+
+    Image.fromarray(VIEW).save(original)
+    assert find_duplicates([kept, copy, unreadable], verdicts)[0] == {copy: kept, unreadable: kept}
