@@ -3,6 +3,8 @@ import { preloaded } from "./preload.js";
 
 // A player may report its last frame a moment short of the end.
 const SLACK_SECONDS = 0.3;
+// An MP4 file's duration is rounded up to the millisecond.
+const ROUNDING_SECONDS = 0.002;
 
 export function attach(element) {
   element.src = preloaded(element.dataset.source) ?? element.dataset.source;
@@ -11,6 +13,11 @@ export function attach(element) {
 export function detach(video) {
   video.removeAttribute("src");
   video.load();
+}
+
+// WebKit sometimes stops a silent video within that rounding of its duration, and never reports the end.
+export function hasEnded({ ended, currentTime, duration }) {
+  return ended || currentTime > duration - ROUNDING_SECONDS;
 }
 
 export function isBuffered({ buffered, duration }) {

@@ -1,5 +1,5 @@
 // One video. It has no seek bar, and it starts only from a tap: iPhones block any other way.
-import { isPlayedThrough } from "./media.js";
+import { hasEnded, isPlayedThrough } from "./media.js";
 import { Playback } from "./playback.js";
 
 export class Player extends Playback {
@@ -17,7 +17,7 @@ export class Player extends Playback {
     });
     this.on("waiting", () => (this.stalls += this.#isRunning ? 1 : 0));
     this.on("timeupdate", () => this.#onTime());
-    this.on("ended", () => this.#onEnded());
+    this.on("timeupdate ended", () => hasEnded(video) && this.#onEnded());
   }
 
   toggle() {
@@ -25,7 +25,7 @@ export class Player extends Playback {
     if (!video.paused && !video.error) return video.pause();
     this.trial.pauseAll();
     if (video.error) video.load();
-    else if (video.ended) {
+    else if (hasEnded(video)) {
       this.replays += 1;
       this.#position = video.currentTime = 0;
     }
@@ -42,6 +42,8 @@ export class Player extends Playback {
   }
 
   #onEnded() {
+    // A browser that does not report the end does not pause there either.
+    this.pause();
     if (this.isWatched || !isPlayedThrough(this.video)) return;
     this.isWatched = true;
     this.trial.onFirstWatched();
@@ -52,6 +54,6 @@ export class Player extends Playback {
   }
 
   get verb() {
-    return this.video.ended ? "replay" : this.video.paused ? "play" : "pause";
+    return hasEnded(this.video) ? "replay" : this.video.paused ? "play" : "pause";
   }
 }

@@ -1,7 +1,7 @@
 // Muted videos that play in step and loop. A shorter one rests on its last frame until the longest ends.
 //
 // A video that gets ahead waits for the others. So no frame is skipped, and none plays at another speed.
-import { isPlayedThrough } from "./media.js";
+import { hasEnded, isPlayedThrough } from "./media.js";
 import { Playback } from "./playback.js";
 
 const TICK_MILLISECONDS = 40;
@@ -28,7 +28,7 @@ export class Together extends Playback {
     this.section.scrollIntoView({ block: "nearest" });
     this.#timer = setInterval(() => this.#tick(), TICK_MILLISECONDS);
     // All start within the tap, which a phone that is saving power requires.
-    for (const video of this.videos) if (!video.ended) this.#play(video);
+    for (const video of this.videos) if (!hasEnded(video)) this.#play(video);
     this.trial.refresh();
   }
 
@@ -45,7 +45,7 @@ export class Together extends Playback {
   }
 
   #tick() {
-    const moving = this.videos.filter((video) => !video.ended);
+    const moving = this.videos.filter((video) => !hasEnded(video));
     const length = Math.max(...this.videos.map((video) => video.duration || 0));
     const time = Math.min(length, ...moving.map((video) => video.currentTime));
     this.watchSeconds += Math.max(0, time - this.#position);

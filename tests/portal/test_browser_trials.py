@@ -77,6 +77,24 @@ def test_short_clips_start_from_one_press_stay_in_step_and_loop(page, pair_of, s
     assert (trial.seconds, trial.watch_seconds > 3) == (3, True)
 
 
+@pytest.mark.parametrize("playback", ["together", "in_turn"])
+def test_clips_that_stop_just_short_of_their_end_count_as_watched(page, pair_of, show, playback):
+    # WebKit does this to some silent videos, so here it is made to happen to all.
+    page.add_init_script(
+        """const { get } = Object.getOwnPropertyDescriptor(HTMLMediaElement.prototype, "duration");
+        Object.defineProperties(HTMLVideoElement.prototype, {
+            duration: { get() { return get.call(this) + 0.0009; } },
+            ended: { value: false },
+        });
+        addEventListener("ended", event => event.stopPropagation(), true);"""
+    )
+    show(page, pair_of({"seconds": 0.6}, {"seconds": 1}, playback=playback))
+
+    steps.watch(page)
+
+    expect(page.get_by_role("status")).to_have_text("Now give your answer.")
+
+
 def test_no_answer_opens_while_one_of_the_clips_fails(page, pair_of, show):
     second = re.compile(r"/1\.mp4$")
     page.route(second, lambda route: route.abort())
