@@ -1,5 +1,7 @@
 """What can go wrong in a browser while something is saved."""
 
+from contextlib import contextmanager
+
 from django.contrib.sessions.models import Session
 from django.urls import reverse
 from playwright.sync_api import expect
@@ -22,6 +24,16 @@ def lose_reply(page, pattern="**/*"):
 
     lost = []
     page.route(pattern, handle)
+
+
+@contextmanager
+def no_reply(page, pattern):
+    """The next such request hangs. It is aborted afterwards, or Playwright logs it during a later test."""
+    held = []
+    page.route(pattern, lambda route: held.append(route), times=1)
+    yield
+    [route] = held
+    route.abort()
 
 
 def end_sign_in():

@@ -13,7 +13,7 @@ from storyapp.services.library.uploads import waiting_uploads
 from storyapp.testing.rows import add_clip
 from tests.accessibility import assert_accessible
 from tests.forms import submit
-from tests.mishaps import TIMEOUT_MS, end_sign_in, expect_notice, lose_reply, sign_in_again
+from tests.mishaps import TIMEOUT_MS, end_sign_in, expect_notice, lose_reply, no_reply, sign_in_again
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -109,12 +109,12 @@ def test_an_upload_outlasts_a_cut_connection_an_ended_sign_in_and_a_lost_reply(l
 @pytest.mark.parametrize(("choice", "kept"), [("Add them", ["a.mp4"]), ("Delete the uploaded copies", [])])
 def test_a_cancelled_upload_is_added_or_deleted(library, collection, folder, choice, kept):
     files = [write_video(folder / f"{name}.mp4", seed=seed) for seed, name in enumerate("ab")]
-    library.route("**/upload/?path=b.mp4*", lambda route: None)
-    with library.expect_request("**/upload/?path=b.mp4*", timeout=TIMEOUT_MS):
-        library.get_by_label("Choose files").set_input_files(files)
-    library.get_by_role("button", name="Cancel the upload").click()
     offer = library.get_by_text("1 file arrived without being added")
-    expect(offer).to_be_visible(timeout=TIMEOUT_MS)
+    with no_reply(library, second := "**/upload/?path=b.mp4*"):
+        with library.expect_request(second, timeout=TIMEOUT_MS):
+            library.get_by_label("Choose files").set_input_files(files)
+        library.get_by_role("button", name="Cancel the upload").click()
+        expect(offer).to_be_visible(timeout=TIMEOUT_MS)
     library.reload()
     expect(offer).to_be_visible(timeout=TIMEOUT_MS)
     assert_accessible(library)

@@ -41,7 +41,11 @@ def raising(error):
 
 
 def sentences(caplog):
-    return [each.getMessage() for each in caplog.records if each.levelno >= logging.WARNING]
+    return [
+        text
+        for name, level, text in caplog.record_tuples
+        if name == device.__name__ and level >= logging.WARNING
+    ]
 
 
 def test_a_card_that_works_and_has_room_is_used(card, caplog):

@@ -7,7 +7,7 @@ import pytest
 from django.urls import reverse
 from playwright.sync_api import expect
 
-from tests.mishaps import TIMEOUT_MS, lose_reply
+from tests.mishaps import TIMEOUT_MS, lose_reply, no_reply
 from tests.studio.footage import frames_seen
 from tests.studio.steps import button, cards, enter, expect_state
 
@@ -81,13 +81,13 @@ def test_restoring_saves_offline_edits_first(editor, read):
 
 def test_a_save_that_hangs_is_sent_again(editor, read):
     editor.clock.install()
-    editor.route("**/edit/", lambda route: None, times=1)
-    with editor.expect_request("**/edit/"):
-        button(editor, "Later").click()
+    with no_reply(editor, "**/edit/"):
+        with editor.expect_request("**/edit/"):
+            button(editor, "Later").click()
 
-    editor.clock.fast_forward("01:00")
+        editor.clock.fast_forward("01:00")
 
-    expect_state(editor, "Saved")
+        expect_state(editor, "Saved")
     assert colours(read()) == ["green", "red", "blue"]
 
 
